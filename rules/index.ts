@@ -1,0 +1,20 @@
+import type { Rule } from "../src/model/rule.js";
+import { rules as account } from "./account/index.js";
+import { rules as ansibleInit } from "./ansible-init/index.js";
+import { rules as image } from "./image/index.js";
+import { rules as metadata } from "./metadata/index.js";
+import { rules as network } from "./network/index.js";
+import { rules as salt } from "./salt/index.js";
+import { rules as userData } from "./user-data/index.js";
+import { rules as volume } from "./volume/index.js";
+
+export const builtInRules: readonly Rule[] = [
+  ansibleInit,
+  metadata,
+  network,
+  image,
+  volume,
+  userData,
+  account,
+  salt,
+].flat();

@@ -1,0 +1,82 @@
+// What the rest of tfcheck knows of HCL. Implemented behind `loadSource` in index.ts.
+import type { Place } from "../model/site.js";
+import type { Marked, Path } from "../model/value.js";
+
+export type InstanceKey = string | number | undefined;
+
+export interface ResourceId {
+  /** The module instance, `module.a["x"].module.b`; empty for the root. */
+  readonly module: string;
+  readonly mode: "managed" | "data";
+  readonly type: string;
+  readonly name: string;
+}
+
+export interface InstanceId extends ResourceId {
+  readonly key: InstanceKey;
+}
+
+/** A root module and the modules that it calls. */
+export interface Source {
+  readonly directory: string;
+  /** Files that do not parse. Their modules are then incomplete, so nothing is evaluated from them. */
+  readonly syntaxErrors: readonly { readonly file: string; readonly line: number; readonly message: string }[];
+  /** Module calls (`module.a.module.b`) that could not be loaded. */
+  readonly missingModules: readonly { readonly address: string; readonly reason: string }[];
+  /** Every resource and data block, addressed without keys: `module.a.data.t.n`. */
+  readonly declared: ReadonlySet<string>;
+  /**
+   * The blocks of `declared` that one of them waits for directly, as OpenTofu's graph has it: through references,
+   * locals, variables, outputs, count, for_each and depends_on, those of enclosing module calls included.
+   * `complete` is false when a missing module may hide more.
+   */
+  dependencies(block: string): { readonly blocks: readonly string[]; readonly complete: boolean };
+  /** The `# tfcheck:ignore RULE reason` rules or globs on or above this place, or a block or attribute around it. */
+  ignoredAt(place: Place): readonly string[];
+  /** The text of a line of a loaded file. */
+  line(file: string, line: number): string | undefined;
+  evaluate(host: Host): Evaluation;
+}
+
+/** What the evaluator asks of its caller. */
+export interface Host {
+  /** The plan's root variables. Without them, tfvars, `TF_VAR_` and options load as in OpenTofu. */
+  readonly variables?: Readonly<Record<string, Marked>>;
+  /** The instances that exist after the plan, or undefined to evaluate `count` or `for_each`. */
+  instanceKeys(resource: ResourceId): readonly InstanceKey[] | undefined;
+  /** An attribute of an instance: a symbol where it is unknown. May re-enter `Evaluation.body`. */
+  attribute(instance: InstanceId, name: string): Marked;
+  /** Every attribute's name, or undefined when only the provider knows them all. */
+  attributeNames(instance: InstanceId): readonly string[] | undefined;
+  /** Told each sensitive value as it enters (a variable, `sensitive()`), or is `derived` from one by a function. */
+  onSensitive(value: Marked, derived: boolean): void;
+}
+
+/** Lazy and memoized. Nothing here throws for a fault in the HCL: the value is unknown, with the reason. */
+export interface Evaluation {
+  variable(name: string): Marked | undefined;
+  /**
+   * Every instance, for when there is no plan. A block or module call whose `count` or `for_each` is unknown
+   * gives one stand-in with no key, whose `each` and `count` are unknown, and `uncertain` says why.
+   */
+  instances(): readonly (InstanceId & { readonly uncertain?: string })[];
+  /** Undefined when the source has no such block. */
+  body(instance: InstanceId): Body | undefined;
+}
+
+/** One instance's block. */
+export interface Body {
+  /** The arguments and block types (dynamic ones too) that are written, less meta-arguments. */
+  readonly names: readonly string[];
+  /** An argument's value, or nested blocks as a list of maps; undefined when it is not written. */
+  value(name: string): Marked | undefined;
+  /** Whether `ignore_changes` covers any part of the attribute. */
+  ignoresChanges(name: string): boolean;
+  /** The deepest written attribute or block along the path; the block's header for an empty one. */
+  place(path: Path): Place;
+  /**
+   * Where the value at that path comes from, starting after `place(path)` and ending at the line that states it:
+   * through `merge`, object and tuple literals, conditionals, locals, module arguments, defaults and tfvars.
+   */
+  origins(path: Path): readonly Place[];
+}

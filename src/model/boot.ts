@@ -1,0 +1,126 @@
+import type { Site } from "./site.js";
+
+/** A first boot, whatever formats describe it. Any string in it may hold holes. */
+export interface Boot {
+  /** In the order in which the guest runs them. */
+  readonly steps: readonly Step[];
+  /** Why there may be steps that `steps` lacks. */
+  readonly gaps: readonly Gap[];
+}
+
+export interface Gap {
+  readonly origin: Origin;
+  readonly reason: string;
+}
+
+/** Which input describes a step. A machine's own attribute for each is in `siteOf`. */
+export type Origin = "user-data" | "metadata" | "settings";
+
+interface StepBase {
+  /** What runs it, as findings name it: "cloud-init packages", "runcmd", "ansible-init", "Ignition". */
+  readonly stage: string;
+  readonly origin: Origin;
+  /** The line of the user data, or the metadata key, that asks for it. */
+  readonly line?: number;
+  readonly key?: string;
+  /** `conditional`: it may not run. `tolerated`: the boot carries on as intended if it fails. */
+  readonly certainty: "certain" | "conditional" | "tolerated";
+}
+
+export interface Endpoint {
+  /** A name or address. Absent for a distribution's mirrors, which only the image knows. */
+  readonly host?: string;
+  /** Any one of these may be the port used, as mirrors use 80 or 443. Empty when unknown. */
+  readonly ports: readonly number[];
+  readonly protocol: "tcp" | "udp";
+}
+
+export interface FetchStep extends StepBase {
+  readonly kind: "fetch";
+  /** What is fetched, free of credentials: "collection example.site", "packages (dnf install)". */
+  readonly what: string;
+  readonly program: string;
+  /** `peer` is another machine of the cluster, whose ingress matters too: an NFS server, a Salt master. */
+  readonly purpose: "download" | "packages" | "metadata" | "peer";
+  readonly target: Endpoint;
+  /** The proxy in effect for this program at this point. */
+  readonly proxy?: Endpoint;
+  /** For a script's request to the metadata service: whether it sends a session token. */
+  readonly sendsToken?: boolean;
+  /** Whether it is tried again until it works. */
+  readonly retries?: boolean;
+}
+
+/** The guest changes its own network settings. A proxy that reaches a fetch is also on that fetch. */
+export interface ConfigureStep extends StepBase {
+  readonly kind: "configure";
+  readonly setting: "proxy" | "resolver" | "gateway";
+  /** The key, variable or file that sets it: "gateway_ip", "https_proxy", "/etc/resolv.conf". */
+  readonly by: string;
+  /** Hosts or addresses, free of credentials. */
+  readonly hosts: readonly string[];
+}
+
+export interface WriteStep extends StepBase {
+  readonly kind: "write";
+  readonly path: string;
+  readonly form: "file" | "directory" | "link" | "unit" | "drop-in";
+  readonly user?: string;
+  readonly group?: string;
+}
+
+export interface AccountStep extends StepBase {
+  readonly kind: "account";
+  readonly type: "user" | "group";
+  readonly name: string;
+  readonly uid?: number;
+  readonly gid?: number;
+  readonly primaryGroup?: string;
+  readonly home?: string;
+  /** Whether the ids also apply to an account that the image already has, as Ignition's do. */
+  readonly modifiesExisting: boolean;
+}
+
+interface DiskStep extends StepBase {
+  /** As written: "/dev/vdb", "LABEL=state", "/dev/disk/by-id/virtio-...". A hole when it is computed. */
+  readonly device: string;
+  /** Whether the guest waits for the device to appear. */
+  readonly waits: boolean;
+}
+
+export interface FormatStep extends DiskStep {
+  readonly kind: "format";
+  readonly label?: string;
+  readonly filesystem?: string;
+  /** What happens to a filesystem that is already there. `if-different`: another type or label is destroyed. */
+  readonly destroys: "always" | "if-different" | "never";
+  /** The setting responsible: "fs_setup with partition: none". */
+  readonly by: string;
+}
+
+export interface MountStep extends DiskStep {
+  readonly kind: "mount";
+  readonly mountPoint: string;
+}
+
+/** Something whose effects tfcheck cannot see into: a playbook, a Salt state. */
+export interface RunStep extends StepBase {
+  readonly kind: "run";
+  readonly what: string;
+}
+
+export type Step = FetchStep | ConfigureStep | WriteStep | AccountStep | FormatStep | MountStep | RunStep;
+
+interface Described {
+  readonly address: string;
+  readonly userData: { readonly site: Site };
+  readonly metadata?: { readonly site: Site };
+}
+
+/** Steps hold no address, so that machines with the same user data can share them. */
+export function siteOf(machine: Described, { origin, key }: { origin: Origin; key?: string }): Site {
+  if (origin === "user-data") return machine.userData.site;
+  const map = origin === "metadata" ? machine.metadata?.site : undefined;
+  if (!map) return { address: machine.address };
+  return key === undefined ? map : { address: map.address, path: [...(map.path ?? []), key] };
+}

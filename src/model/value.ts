@@ -1,0 +1,49 @@
+export type Path = readonly (string | number)[];
+
+/** An attribute of a resource instance, such as a port's `all_fixed_ips[0]`. */
+export interface Reference {
+  readonly address: string;
+  readonly path: Path;
+}
+
+/** A value that the inputs do not give. With a `reference` it is a symbol: exactly that attribute, after apply. */
+export class Unknown {
+  constructor(
+    /** A clause for "unchecked because ...", which never holds a value from the inputs. */
+    readonly reason: string,
+    readonly reference?: Reference,
+  ) {}
+}
+
+/** A string may hold holes where unknown values were interpolated: see holes.ts. */
+export type Value = null | boolean | number | string | Unknown | readonly Value[] | ValueMap;
+export type ValueMap = { readonly [key: string]: Value };
+
+export class Sensitive {
+  constructor(readonly value: Marked) {}
+}
+
+/** A value with its sensitivity marks, at any depth. */
+export type Marked = null | boolean | number | string | Unknown | Sensitive | readonly Marked[] | MarkedMap;
+export type MarkedMap = { readonly [key: string]: Marked };
+
+export function isList(value: Value | undefined): value is readonly Value[];
+export function isList(value: Marked | undefined): value is readonly Marked[];
+export function isList(value: Marked | undefined): boolean {
+  return Array.isArray(value);
+}
+
+export function isMap(value: Value | undefined): value is ValueMap;
+export function isMap(value: Marked | undefined): value is MarkedMap;
+export function isMap(value: Marked | undefined): boolean {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
+  return !(value instanceof Unknown || value instanceof Sensitive);
+}
+
+export function formatPath(path: Path): string {
+  return path.map((step, at) => (typeof step === "number" ? `[${step}]` : at ? `.${step}` : step)).join("");
+}
+
+export function formatReference({ address, path }: Reference): string {
+  return formatPath([address, ...path]);
+}

@@ -1,0 +1,68 @@
+// What cloud adapters know of a plan and its HCL.
+import type { Path, Unknown, Value } from "../model/value.js";
+
+/** `read` is a data source. Without a plan, every managed resource is `create`. */
+export type Action = "create" | "replace" | "update" | "no-op" | "read" | "delete" | "forget";
+
+export interface Resource {
+  readonly address: string;
+  /** Data sources are prefixed: `data.aws_vpc`. */
+  readonly type: string;
+  readonly action: Action;
+  /** Created or replaced by this plan, so that nothing outside the plan can be attached to it yet. */
+  readonly isNew: boolean;
+  /** Set for a stand-in whose `count` or `for_each` is unknown, which may be any number of instances: why. */
+  readonly uncertain?: string;
+  /** Its id after the plan, when that is known. */
+  readonly id: string | undefined;
+  /**
+   * The value after the plan: the plan's where known, else the HCL's. Null means unset, which includes a computed
+   * attribute that the configuration omits and the plan shows as unknown: apply the provider's default.
+   * Without a plan, values are as written ("true" may stand for true); read them through read.ts.
+   */
+  get(...path: Path): Value;
+  /** The value before the plan; null for a new resource. */
+  before(...path: Path): Value;
+  /** The HCL's own value, whatever the plan holds; undefined without source or when it is not written. */
+  written(...path: Path): Value | undefined;
+  /** Whether the configuration sets the attribute or block; undefined when nothing shows. */
+  configures(name: string): boolean | undefined;
+  /** Whether `ignore_changes` covers the attribute, as far as the source shows. */
+  ignoresChanges(name: string): boolean;
+  /** What an attribute that holds an id (or the attribute `by`, such as `name`) points at, among `types`. */
+  link(path: Path, types: readonly string[], by?: string): Link;
+  /** The same for a list of ids. An `unknown` or `either` entry may stand for any number of them. */
+  links(path: Path, types: readonly string[], by?: string): readonly Link[];
+}
+
+export type Link =
+  | { readonly kind: "unset" }
+  /** The managed resource is preferred when a data source has the same id. */
+  | { readonly kind: "one"; readonly resource: Resource }
+  /**
+   * Without source, references lose their index. `resources` is the same array for every link with these
+   * candidates. `counterpart` has the referrer's own key, when the two blocks have the same keys.
+   */
+  | { readonly kind: "either"; readonly resources: readonly Resource[]; readonly counterpart?: Resource }
+  /** A known id or name that nothing in the plan has. */
+  | { readonly kind: "outside"; readonly id: string }
+  | { readonly kind: "unknown"; readonly reason: string };
+
+export interface Stack {
+  readonly hasPlan: boolean;
+  /** Why resources may be missing (a targeted plan, a module that is not installed), so that absence proves nothing. */
+  readonly incomplete?: string;
+  /** Everything that exists after the plan, by address. */
+  readonly resources: readonly Resource[];
+  ofType(...types: readonly string[]): readonly Resource[];
+  /** What the plan destroys or forgets, without a replacement. */
+  removed(...types: readonly string[]): readonly Resource[];
+  resource(address: string): Resource | undefined;
+  /** The resource of one of these types whose attribute has this known value after the plan. */
+  find(types: readonly string[], attribute: string, value: string): Resource | undefined;
+  /** Whether the apply finishes `prerequisite` before it starts `resource`. */
+  waitsFor(resource: Resource, prerequisite: Resource): boolean | Unknown;
+  variable(name: string): Value | undefined;
+  /** A string anywhere in the plan whose digest is `hash`: how hashed user data is recovered without source. */
+  stringWithDigest(digest: (text: string) => string, hash: string): string | undefined;
+}
