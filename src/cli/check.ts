@@ -1,42 +1,57 @@
 import { type Command, Option } from "commander";
 import { check } from "../engine/check.js";
-import type { VariableOption } from "../engine/options.js";
+import type { CheckOptions } from "../engine/options.js";
+import type { Report } from "../model/report.js";
+import type { FormatOptions } from "../report/context.js";
+import { describeGap, digest } from "../report/digest.js";
+import { annotations } from "../report/github.js";
+import { FORMATS, type Format, formatReport } from "../report/index.js";
+import { exitStatus, FAIL_LEVELS, type Gate } from "../report/status.js";
+import { type Output, parseOutput } from "./arguments.js";
+import { addJudgeOptions, collect, INPUT_HELP } from "./options.js";
+import { refuseOverwrites, writeOutputs } from "./outputs.js";
+import { wantsColour } from "./process.js";
 
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+interface Flags extends Omit<CheckOptions, "inputs">, Gate {
+  readonly format?: Format;
+  readonly output?: readonly Output[];
+  readonly verbose?: boolean;
+}
 
 export function registerCheckCommand(program: Command): void {
-  const variables: VariableOption[] = [];
-  program
+  const command = program
     .command("check", { isDefault: true })
-    .argument("<input...>")
-    .option("--source <dir>")
-    .option("--no-source")
-    .option("--config <file>")
-    .option("--images <path>", "", collect)
-    .option("--format <format>")
-    .addOption(new Option("--fail-on <level>").choices(["error", "warning", "note", "never"]).default("error"))
-    .option("--fail-on-unchecked")
-    .option("--require-ansible-init")
-    .option("--all")
-    .option("--tool <program>")
-    .option("--only <id>", "", collect)
-    .option("--skip <id>", "", collect)
-    .option("--baseline <file>")
-    .option("--write-baseline <file>")
-    .option("--var <name=value>", "", (text) => {
-      variables.push({ name: text.slice(0, text.indexOf("=")), value: text.slice(text.indexOf("=") + 1) });
-    })
-    .option("--var-file <file>", "", (file) => {
-      variables.push({ file });
-    })
-    .action(async (inputs: string[], options) => {
-      const report = await check({ ...options, inputs, variables });
-      process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
-      const levels = ["error", "warning", "note"];
-      const failing = levels.slice(0, levels.indexOf(options.failOn) + 1);
-      const failed =
-        report.findings.some(({ severity }) => failing.includes(severity)) ||
-        (options.failOnUnchecked && report.unchecked.length > 0);
-      process.exitCode = report.failures.length > 0 ? 2 : failed ? 1 : 0;
-    });
+    .description("check plans or HCL (the default command)")
+    .argument("<input...>", INPUT_HELP);
+  addJudgeOptions(command)
+    .option("--baseline <file>", "report only the findings that this baseline lacks")
+    .option("--write-baseline <file>", "record today's findings as a baseline")
+    .optionsGroup("Report:")
+    .addOption(new Option("--format <format>", "text by default, with annotations in GitHub Actions").choices(FORMATS))
+    .option("--output <format=file>", "also write that format to a file; repeatable", collect(parseOutput))
+    .option("--verbose", "name every machine, and show notes and unchecked items in full")
+    .addOption(new Option("--fail-on <level>", "the least that exits 1").choices(FAIL_LEVELS).default("error"))
+    .option("--fail-on-unchecked", "also exit 1 when anything is unchecked")
+    .action(runCheck);
+}
+
+async function runCheck(inputs: string[], flags: Flags): Promise<void> {
+  const { format, output = [], verbose, failOn, failOnUnchecked, ...rest } = flags;
+  const options = { ...rest, inputs };
+  refuseOverwrites(output, options);
+  const report = await check(options);
+  const workspace = process.env.GITHUB_WORKSPACE || process.env.CI_PROJECT_DIR;
+  const style = { inputs, workspace, verbose, failOn, failOnUnchecked };
+  writeOutputs(report, output, style);
+  print(report, format, style);
+  process.exitCode = exitStatus(report, style);
+}
+
+function print(report: Report, format: Format | undefined, style: FormatOptions): void {
+  if (!format && process.env.GITHUB_ACTIONS === "true") process.stdout.write(annotations(report, style));
+  process.stdout.write(formatReport(report, format ?? "text", { ...style, colour: wantsColour() }));
+  // Status 2 always has its cause on standard error, wherever the report went.
+  if (report.failures.length === 0) return;
+  for (const gap of digest(report, style).failures)
+    process.stderr.write(`tfcheck: rule crashed: ${describeGap(gap, style)}\n`);
 }

@@ -1,19 +1,29 @@
-import { Command, CommanderError } from "commander";
-import { InputError, messageOf } from "../support/errors.js";
+import { Command } from "commander";
+import { plainLines } from "../report/escape.js";
+import { packageManifest } from "../report/package.js";
 import { registerCheckCommand } from "./check.js";
+import { registerConvertCommand } from "./convert.js";
+import { registerRulesCommand } from "./rules.js";
 
-/** Commands set `process.exitCode` and never call `exit`, which would cut a piped report short. */
-export async function run(args: readonly string[]): Promise<void> {
-  const program = new Command("tfcheck").exitOverride();
+const EPILOGUE = `
+Examples:
+  tofu plan -out tfplan && tfcheck tfplan    check a saved plan
+  tofu show -json tfplan | tfcheck -         check a plan from a pipe
+  tfcheck .                                  check HCL alone
+  tfcheck help check                         list the options of a check
+
+Exit status: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`;
+
+export function createProgram(): Command {
+  const program = new Command("tfcheck")
+    .description("Checks an OpenTofu or Terraform plan: will these machines boot, and will they still own their data?")
+    .usage("[command] <input>... [options]")
+    .version(packageManifest().version)
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(plainLines(text.replace(/^error:/, "tfcheck:"))) })
+    .addHelpText("after", EPILOGUE);
   registerCheckCommand(program);
-  try {
-    await program.parseAsync(args, { from: "user" });
-  } catch (error) {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : 2;
-      return;
-    }
-    process.stderr.write(`tfcheck: ${error instanceof InputError ? messageOf(error) : (error as Error).stack}\n`);
-    process.exitCode = 2;
-  }
+  registerConvertCommand(program);
+  registerRulesCommand(program);
+  return program;
 }

@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import type { VariableOption } from "../engine/options.js";
+import { parseVariable } from "./arguments.js";
+
+export const INPUT_HELP = "a JSON or saved plan, - for standard input, or a directory or file of HCL";
+
+export function collect<T>(parse: (text: string) => T): (text: string, earlier?: readonly T[]) => T[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
+/** The command's parsed options then include a `LoadOptions`. */
+export function addLoadOptions(command: Command): Command {
+  // Both options go into one list, because a later one wins whichever kind it is.
+  const addVariable = (variable: VariableOption) =>
+    void command.setOptionValue("variables", [...(command.getOptionValue("variables") ?? []), variable]);
+  return command
+    .optionsGroup("Input:")
+    .option("--source <dir>", "the plan's root module (default: the plan's directory, else the working directory)")
+    .option("--no-source", "use the plan alone")
+    .option("--config <file>", "the configuration (default: the nearest tfcheck.yaml)")
+    .option("--images <path>", "image manifests, a file or a directory; repeatable", collect(String))
+    .option("--var <name=value>", "set a variable, for HCL input; repeatable", (text) =>
+      addVariable(parseVariable(text)),
+    )
+    .option("--var-file <file>", "read variables, for HCL input; repeatable", (file) => addVariable({ file }))
+    .option("--tool <program>", "the program that shows a saved plan (default: tofu or terraform)");
+}
+
+/** The command's parsed options then include a `JudgeOptions`. */
+export function addJudgeOptions(command: Command): Command {
+  return addLoadOptions(command)
+    .optionsGroup("Rules:")
+    .option("--only <id>", "run only these rules, by id or glob; repeatable", collect(String))
+    .option("--skip <id>", "leave out these rules, by id or glob; repeatable", collect(String))
+    .option("--all", "judge instances that the plan does not boot as if it did")
+    .option("--require-ansible-init", "every OpenStack instance must carry collections and playbooks")
+    .option("--no-plugins", "do not run the plugins that the configuration names");
+}

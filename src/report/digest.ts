@@ -1,0 +1,127 @@
+// The report as people read it: like items gathered, and put into words that every format shares.
+import type { Finding, Report } from "../model/report.js";
+import { groupBy, unique } from "../support/collections.js";
+import { count, listOf } from "../support/words.js";
+import type { FormatOptions } from "./context.js";
+import { visible } from "./escape.js";
+
+const MACHINES_NAMED = 4;
+
+/** One fault on any number of machines. The evidence, fix and fingerprint are the first machine's. */
+export interface Block extends Finding {
+  readonly machines: readonly string[];
+  /** Whether another of the machines has other evidence or another fix. */
+  readonly varies: boolean;
+}
+
+/** Items that were not decided, or on which a rule threw, for one reason. */
+export interface Gap {
+  readonly rules: readonly string[];
+  readonly reason: string;
+  readonly machines: readonly string[];
+  readonly input?: string;
+}
+
+export interface Digest {
+  readonly blocks: readonly Block[];
+  readonly unchecked: readonly Gap[];
+  readonly failures: readonly Gap[];
+  /** The report's notices, and one for each type of machine that is not modelled. */
+  readonly notices: readonly string[];
+  /** What was checked and what was not, in one line. */
+  readonly summary: string;
+}
+
+interface Item {
+  readonly rule: string;
+  readonly address: string;
+  readonly input?: string;
+}
+
+export function digest(report: Report, options: FormatOptions): Digest {
+  const inputs = new Set([...report.findings, ...report.unchecked].map(({ input }) => input));
+  const several = inputs.size > 1 || (options.inputs?.length ?? 0) > 1;
+  const machinesOf = (items: readonly Item[]) =>
+    unique(items.map(({ address, input }) => (several && input ? `${address} in ${input}` : address)));
+  const gaps = <T extends Item>(items: readonly T[], reasonOf: (item: T) => string): Gap[] =>
+    [...groupBy(items, reasonOf)].map(([reason, like]) => ({
+      rules: unique(like.map(({ rule }) => rule)),
+      reason,
+      machines: machinesOf(like),
+      input: like[0]?.input,
+    }));
+  const unmodelled = report.summary.unmodelled.map(
+    ({ type, addresses }) => `tfcheck does not model ${type}, so it did not check ${nameMachines(addresses, options)}.`,
+  );
+  return {
+    blocks: [...groupBy(report.findings, blockKey).values()].map((like) => toBlock(like, machinesOf(like))),
+    unchecked: gaps(report.unchecked, ({ reason }) => reason),
+    failures: gaps(report.failures, ({ message }) => message),
+    notices: [...report.notices, ...unmodelled],
+    summary: summaryLine(report),
+  };
+}
+
+function blockKey({ rule, severity, message, location, input }: Finding): string {
+  return JSON.stringify([rule, severity, message, location ? [location.file, location.line, location.column] : input]);
+}
+
+function toBlock(like: readonly Finding[], machines: readonly string[]): Block {
+  const first = like[0] as Finding;
+  const evidence = first.evidence.join("\n");
+  const varies = like.some((other) => other.fix !== first.fix || other.evidence.join("\n") !== evidence);
+  return { ...first, machines, varies };
+}
+
+/** "a and b", or "100 machines: a, b, c and 97 more". */
+export function nameMachines(
+  machines: readonly string[],
+  { verbose }: FormatOptions,
+  show = (name: string) => name,
+): string {
+  if (machines.length <= MACHINES_NAMED) return listOf(machines.map(show));
+  const named = machines.slice(0, verbose ? undefined : MACHINES_NAMED - 1).map(show);
+  const rest = verbose ? [] : [`${machines.length - named.length} more`];
+  return `${machines.length} machines: ${listOf([...named, ...rest], Number.POSITIVE_INFINITY)}`;
+}
+
+export function affected(block: Block, options: FormatOptions, show?: (name: string) => string): string {
+  const names = nameMachines(block.machines, options, show);
+  return block.varies && block.machines.length > 1 ? `${names} (details are for the first)` : names;
+}
+
+/** A whole block as lines of text, for formats that have one field to say it in. */
+export function describeBlock(block: Block, options: FormatOptions): string {
+  const lines = [block.message, `On ${affected(block, options)}`, ...block.evidence.map((line) => `- ${line}`)];
+  return [...lines.map(visible), ...(block.fix ? [`Fix: ${block.fix.trimEnd()}`] : [])].join("\n");
+}
+
+export function describeGap({ rules, reason, machines }: Gap, options: FormatOptions): string {
+  return visible(`${rules.join(", ")} on ${nameMachines(machines, options)}: ${reason}`);
+}
+
+export function summaryLine({ summary, failures }: Report): string {
+  const counts = { error: summary.errors, warning: summary.warnings, note: summary.notes };
+  const found = Object.entries(counts).flatMap(([severity, amount]) => (amount ? [count(amount, severity)] : []));
+  const suppressed = summary.suppressed ? ` (${summary.suppressed} suppressed)` : "";
+  const unmodelled = summary.unmodelled.flatMap(({ addresses }) => addresses);
+  const types = listOf(summary.unmodelled.map(({ type }) => type));
+  const crashed = unique(failures.map(({ rule }) => rule));
+  const omitted = [
+    summary.unchecked > 0 && `${count(summary.unchecked, "item")} that the inputs cannot decide`,
+    unmodelled.length > 0 && `${count(unmodelled.length, "machine")} that tfcheck does not model (${types})`,
+    summary.partial && "whatever this partial plan leaves out",
+    crashed.length > 0 && `${listOf(crashed)}, which crashed`,
+  ].filter(Boolean);
+  const checked = `Checked ${count(summary.instances, "instance")}: ${found.join(", ") || "no findings"}${suppressed}.`;
+  return `${checked} ${omitted.length > 0 ? `Unchecked: ${omitted.join("; ")}.` : "Nothing left unchecked."}`;
+}
+
+/** The leading parts that fit in `limit` bytes together. */
+export function fitting(parts: readonly string[], limit: number): string[] {
+  let used = 0;
+  return parts.filter((part) => {
+    used += Buffer.byteLength(part) + 2;
+    return used <= limit;
+  });
+}
