@@ -1,17 +1,6 @@
-import type { Gap, Step } from "../../model/boot.js";
-import type { Machine } from "../../model/machine.js";
-import type { Settings } from "../../model/settings.js";
-
-export interface AgentRun {
-  /** The metadata fetch, the collections and the `pre` playbooks. */
-  readonly early: readonly Step[];
-  /** Whether the agent, if the image has it, gets as far as the image's baked playbooks. */
-  readonly runsBaked: boolean;
-  /** The `post` playbooks. */
-  readonly late: readonly Step[];
-  readonly gaps: readonly Gap[];
-}
-
-export function ansibleInitRun(_machine: Machine, _settings: Settings): AgentRun {
-  return { early: [], runsBaked: true, late: [], gaps: [] };
-}
+export type { BadKey, Entry, Field, ListName } from "./keys.js";
+export { DISABLE_KEY, entryFrom, fieldName, isField, keyOf, LIST_NAMES, LISTS } from "./keys.js";
+export { identityOf } from "./location.js";
+export { withoutExtension } from "./playbook.js";
+export { type Collection, hasEntries, type Playbook, type Request, requestOf } from "./request.js";
+export { type AgentRun, ansibleInitRun } from "./run.js";

@@ -1,0 +1,123 @@
+import type { FetchStep, RunStep } from "../../model/boot.js";
+import { hasHole, holesIn } from "../../model/holes.js";
+import type { Settings } from "../../model/settings.js";
+import type { Unknown } from "../../model/value.js";
+import { compareText, memoize, remember } from "../../support/collections.js";
+import { assemble, type BadKey, DISABLE_KEY, type Entry, keyOf, LIST_NAMES, LISTS, type ListName } from "./keys.js";
+import { identityOf } from "./location.js";
+import { type PlaybookReference, playbookReferenceOf } from "./playbook.js";
+import { isCollectionName, type Requirement, requirementOf } from "./requirement.js";
+
+/** The agent's own keys, and those that differ from them only by case or hyphens. */
+const AGENT_KEY = /^ansible_init/;
+const MISSPELT_AGENT_KEY =
+  /^ansible[-_]?init[-_](?:(?:coll|pb)[-_][^-_]*[-_](?:name|source|type|version|stage)|disable)$/i;
+
+export interface Collection extends Entry, Requirement {
+  /** How findings name it. */
+  readonly label: string;
+  /** The collections that it installs; absent when the inputs do not say. */
+  readonly installs?: readonly string[];
+  readonly step?: FetchStep;
+}
+
+export interface Playbook extends Entry, PlaybookReference {
+  readonly label: string;
+  readonly step?: RunStep;
+}
+
+/** What one machine's metadata asks of the agent. Machines with the same ansible_init keys share one. */
+export interface Request {
+  readonly collections: readonly Collection[];
+  readonly playbooks: readonly Playbook[];
+  /** Lists that may have further entries. */
+  readonly unknownLists: Partial<Record<ListName, Unknown>>;
+  readonly badKeys: readonly BadKey[];
+  readonly disabled: boolean | Unknown;
+}
+
+type Metadata = Readonly<Record<string, string>>;
+
+const decoderFor = memoize((settings: Settings) => {
+  const requests = new Map<string, Request>();
+  return memoize((metadata: Metadata) => {
+    const keys = Object.keys(metadata).filter((key) => AGENT_KEY.test(key) || MISSPELT_AGENT_KEY.test(key));
+    const items = keys.sort(compareText).map((key) => [key, metadata[key] ?? ""] as const);
+    return remember(requests, JSON.stringify(items), () => decode(new Map(items), settings));
+  });
+});
+
+export function requestOf(metadata: Metadata, settings: Settings): Request {
+  return decoderFor(settings)(metadata);
+}
+
+export function hasEntries({ collections, playbooks }: Request): boolean {
+  return collections.length + playbooks.length > 0;
+}
+
+function decode(metadata: ReadonlyMap<string, string>, settings: Settings): Request {
+  const readsJson = settings.ansibleInit.encoding === "json";
+  const collections = assemble(metadata, "collections", readsJson);
+  const playbooks = assemble(metadata, "playbooks", readsJson);
+  const flag = metadata.get(DISABLE_KEY) ?? "";
+  const disabled = holesIn(flag)[0] ?? flag.toLowerCase() === "true";
+  const certainty = disabled === false ? "certain" : "conditional";
+  const strangers = [...metadata.keys()].filter((key) => key !== DISABLE_KEY && !belongsToList(key));
+  return {
+    collections: collections.entries.map((entry) => collectionOf(entry, settings, certainty)),
+    playbooks: playbooks.entries.map((entry) => playbookOf(entry, certainty)),
+    unknownLists: { collections: collections.unknown, playbooks: playbooks.unknown },
+    badKeys: [
+      ...collections.badKeys,
+      ...playbooks.badKeys,
+      ...strangers.map((key) => ({ key, problem: "unknown-key" }) as const),
+    ],
+    disabled,
+  };
+}
+
+function belongsToList(key: string): boolean {
+  return LIST_NAMES.some((list) => key.startsWith(LISTS[list].prefix) || key === LISTS[list].literal);
+}
+
+const STEP = { stage: "ansible-init", origin: "metadata" } as const;
+
+function collectionOf(entry: Entry, settings: Settings, certainty: FetchStep["certainty"]): Collection {
+  const requirement = requirementOf(entry);
+  const { kind, location, endpoint } = requirement;
+  const label = entry.fields.name || entry.fields.source || `entry ${entry.index}`;
+  const step: FetchStep | undefined = endpoint && {
+    ...STEP,
+    kind: "fetch",
+    key: keyOf(entry, entry.fields.source && location !== entry.fields.name ? "source" : "name"),
+    certainty,
+    what: `collection ${label}`,
+    program: kind === "git" ? "git" : "ansible-galaxy",
+    purpose: "download",
+    target: endpoint,
+    retries: true,
+  };
+  return { ...entry, ...requirement, label, installs: installedBy(entry, requirement, settings), step };
+}
+
+const providersOf = memoize(
+  ({ ansibleInit }: Settings) =>
+    new Map(Object.entries(ansibleInit.provides).map(([location, names]) => [identityOf(location), names])),
+);
+
+function installedBy({ fields }: Entry, { location }: Requirement, settings: Settings): readonly string[] | undefined {
+  if (location !== undefined) {
+    const identity = identityOf(location);
+    const declared = providersOf(settings).get(identity) ?? providersOf(settings).get(identity.split("#")[0] ?? "");
+    if (declared) return declared;
+    if (hasHole(location)) return undefined;
+  }
+  return fields.name !== undefined && isCollectionName(fields.name) ? [fields.name] : undefined;
+}
+
+function playbookOf(entry: Entry, certainty: RunStep["certainty"]): Playbook {
+  const reference = playbookReferenceOf(entry);
+  const label = entry.fields.name || `entry ${entry.index}`;
+  const step = { ...STEP, kind: "run", key: keyOf(entry), certainty, what: `playbook ${label}` } as const;
+  return { ...entry, ...reference, label, step: reference.stage && step };
+}
