@@ -1,0 +1,57 @@
+import type { Value } from "../model/value.js";
+import { isRecord } from "../support/collections.js";
+import { listOf } from "../support/words.js";
+import { configAddress, inModule } from "./address.js";
+import { type ConfiguredBlock, type ConfiguredModule, readModule, recordAt } from "./configuration.js";
+import { type Entry, readChanges, readState } from "./entries.js";
+
+export interface Plan {
+  readonly entries: readonly Entry[];
+  readonly variables: Readonly<Record<string, Value>>;
+  /** Absent when the plan has no such section. */
+  readonly configuration?: ConfiguredModule;
+  /** Why the plan covers only part of its configuration. */
+  readonly partial?: string;
+}
+
+export function readPlan(json: Record<string, unknown>): Plan {
+  const changes = readChanges(json);
+  const changed = new Set(changes.map(({ address }) => address));
+  const untouched = readState(json).filter(({ address }) => !changed.has(address));
+  const entries = changes.concat(untouched);
+  const root = recordAt(json, "configuration").root_module;
+  const configuration = isRecord(root) ? readModule(root) : undefined;
+  const variables = Object.entries(recordAt(json, "variables")).flatMap(([name, variable]) =>
+    isRecord(variable) ? [[name, (variable.value ?? null) as Value]] : [],
+  );
+  return {
+    entries,
+    variables: Object.fromEntries(variables),
+    configuration,
+    partial: whyPartial(json, changes, untouched, configuration),
+  };
+}
+
+function whyPartial(json: Record<string, unknown>, changes: Entry[], untouched: Entry[], root?: ConfiguredModule) {
+  if (Array.isArray(json.deferred_changes) && json.deferred_changes.length > 0) return "it defers some changes";
+  if (json.complete === false) return "it is marked incomplete, as -target makes it";
+  if (json.complete === true) return undefined;
+  // OpenTofu and older Terraform have no such mark, so look for what a whole plan would hold.
+  const planned = new Set(changes.map(configAddress));
+  const skipped = untouched.filter(({ mode }) => mode === "managed").map(({ address }) => address);
+  const missing = skipped.length > 0 || !root ? skipped : certainBlocks(root).filter((block) => !planned.has(block));
+  if (missing.length === 0) return undefined;
+  return `it leaves out ${listOf(missing.sort(), 3)}, as -target, -exclude or a false lifecycle.enabled does`;
+}
+
+function certainBlocks(module: ConfiguredModule): string[] {
+  const own = [...module.resources].filter(([address, block]) => !address.startsWith("data.") && hasInstances(block));
+  const children = [...module.children.values()].filter(({ call }) => call && hasInstances(call));
+  return [...own.map(([address]) => inModule(module.address, address)), ...children.flatMap(certainBlocks)];
+}
+
+function hasInstances({ repetition }: ConfiguredBlock): boolean {
+  if (!repetition) return true;
+  const amount = repetition.constant_value;
+  return isRecord(amount) ? Object.keys(amount).length > 0 : typeof amount === "number" && amount > 0;
+}
