@@ -50,8 +50,8 @@ export interface MachineImage {
   /** The image that the configuration names while `ignore_changes` keeps the machine on `after`. */
   readonly ignored?: ImageRef;
   readonly root: "local" | "volume" | Unknown;
-  /** Set when the plan changes the image in place on a volume-backed root, which the cloud refuses. */
-  readonly rejectedRebuild?: ImageRef;
+  /** The image of an in-place change on a volume-backed root, which the cloud refuses unless it is the same one. */
+  readonly rejectedRebuild?: ImageRef | Unknown;
   readonly site: Site;
 }
 
@@ -72,6 +72,8 @@ export interface UserData {
   readonly content: string | Uint8Array | Unknown | null;
   /** Why the cloud refuses it (its size, or an encoding that it demands), with the remedy. */
   readonly refusal?: { readonly reason: string; readonly fix: string };
+  /** Whether this plan gives an existing machine other user data than it had. */
+  readonly changed: boolean | Unknown;
   /** Set when it changes on a machine that does not boot afresh, with the remedy. */
   readonly changedInPlace?: { readonly fix: string };
   readonly site: Site;

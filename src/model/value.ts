@@ -15,6 +15,16 @@ export class Unknown {
   ) {}
 }
 
+/** The base64 of text that holds holes: unknown as a string, though the text inside can still be judged. */
+export class Encoded extends Unknown {
+  constructor(
+    readonly encoding: "base64" | "base64gzip",
+    readonly text: string,
+  ) {
+    super("it encodes text that is partly unknown");
+  }
+}
+
 /** A string may hold holes where unknown values were interpolated: see holes.ts. */
 export type Value = null | boolean | number | string | Unknown | readonly Value[] | ValueMap;
 export type ValueMap = { readonly [key: string]: Value };

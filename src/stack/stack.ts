@@ -17,12 +17,16 @@ export interface Resource {
   readonly id: string | undefined;
   /**
    * The value after the plan: the plan's where known, else the HCL's. Null means unset, which includes a computed
-   * attribute that the configuration omits and the plan shows as unknown: apply the provider's default.
+   * attribute that a new resource's configuration omits and the plan shows as unknown: apply the provider's default.
    * Without a plan, values are as written ("true" may stand for true); read them through read.ts.
    */
   get(...path: Path): Value;
   /** The value before the plan; null for a new resource. */
   before(...path: Path): Value;
+  /** The plan's own value; undefined without a plan. */
+  planned(name: string): Value | undefined;
+  /** Compares a known planned value with the HCL, so that the report can say when the source is stale. */
+  compareWithSource(name: string, same?: (planned: Value, written: Value) => boolean): void;
   /** The HCL's own value, whatever the plan holds; undefined without source or when it is not written. */
   written(...path: Path): Value | undefined;
   /** Whether the configuration sets the attribute or block; undefined when nothing shows. */

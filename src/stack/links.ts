@@ -1,0 +1,143 @@
+// Turns ids, known or not, into the resources that they name.
+import { asHole } from "../model/holes.js";
+import { formatPath, isList, type Path, Unknown, type Value } from "../model/value.js";
+import { expressionAt } from "../plan/configuration.js";
+import { memoize, remember, unique } from "../support/collections.js";
+import { asText } from "./read.js";
+import type { PlanReferences, Sources, Target } from "./references.js";
+import type { JoinedResource } from "./resource.js";
+import type { Link, Resource } from "./stack.js";
+
+export interface Directory {
+  resource(address: string): JoinedResource | undefined;
+  findAll(types: readonly string[], attribute: string, value: string): readonly Resource[];
+}
+
+interface Wanted {
+  readonly types: readonly string[];
+  readonly by: string;
+}
+
+interface Candidates {
+  readonly resources: readonly JoinedResource[];
+  readonly byKey: ReadonlyMap<unknown, JoinedResource>;
+  readonly byOwnKey: boolean;
+}
+
+const UNSET: Link = { kind: "unset" };
+const MAX_HOPS = 8;
+
+export class Linker {
+  readonly #candidates = memoize((_: Sources | Target) => new Map<string, Candidates | undefined>());
+
+  constructor(
+    private readonly directory: Directory,
+    private readonly references?: PlanReferences,
+  ) {}
+
+  link(from: JoinedResource, path: Path, wanted: Wanted, hops = 0): Link {
+    const link = this.#resolve(from.get(...path), wanted, hops);
+    const sources = link.kind === "unknown" ? this.#sources(from, path) : undefined;
+    if (link.kind !== "unknown") return link;
+    if (!sources) return unknownAt(from, path, link.reason);
+    // The value is unknown, so it cannot come from a resource whose id is known.
+    const candidates = this.#among(sources, sources.targets, wanted, true);
+    if (candidates) return choose(from, candidates);
+    return this.#passedOn(sources, wanted, hops) ?? unknownAt(from, path, link.reason);
+  }
+
+  links(from: JoinedResource, path: Path, wanted: Wanted): Link[] {
+    const value = from.get(...path);
+    const links = (isList(value) ? value : [value]).map((item) => this.#resolve(item, wanted, 0));
+    const settled = links.filter(({ kind }) => kind !== "unknown" && kind !== "unset");
+    const unknown = links.find((link) => link.kind === "unknown");
+    if (!unknown) return settled;
+    const sources = this.#sources(from, path);
+    const found = (sources?.targets ?? []).flatMap((target) => {
+      const candidates = this.#among(target, [target], wanted, isList(value));
+      return candidates ? [choose(from, candidates)] : [];
+    });
+    const mayHoldMore = found.length === 0 || (!isList(value) && sources?.literals.some(mayBeIds));
+    return [...settled, ...found, ...(mayHoldMore ? [unknownAt(from, path, unknown.reason)] : [])];
+  }
+
+  #resolve(value: Value, wanted: Wanted, hops: number): Link {
+    const text = (typeof value === "string" && asHole(value)) || asText(value);
+    if (text === undefined) return UNSET;
+    if (typeof text === "string") {
+      const resources = this.directory.findAll(wanted.types, wanted.by, text);
+      const [resource] = resources;
+      if (!resource) return { kind: "outside", id: text };
+      return resources.length === 1 ? { kind: "one", resource } : { kind: "either", resources };
+    }
+    const unknown: Link = { kind: "unknown", reason: text.reason };
+    const whole = value instanceof Unknown || (typeof value === "string" && asHole(value));
+    const target = whole && text.reference && this.directory.resource(text.reference.address);
+    if (!target || !text.reference) return unknown;
+    const { path } = text.reference;
+    if (wanted.types.includes(target.type) && (path[0] === wanted.by || path[0] === "id"))
+      return { kind: "one", resource: target };
+    const onward = hops < MAX_HOPS ? this.link(target, path, wanted, hops + 1) : unknown;
+    return onward.kind === "unset" || onward.kind === "unknown" ? unknown : onward;
+  }
+
+  /** What the plan's own references say, unless a local hides some of them. */
+  #sources(from: JoinedResource, path: Path): Sources | undefined {
+    const { entry, configured } = from;
+    if (!entry || !configured || !this.references) return undefined;
+    const blocks = configured.expressions[String(path[0])];
+    const planned = from.planned(String(path[0]));
+    if (Array.isArray(blocks) && isList(planned) && planned.length !== blocks.length) return undefined;
+    const sources = this.references.sources(entry, expressionAt(configured.expressions, path));
+    return sources.opaque ? undefined : sources;
+  }
+
+  #among(owner: Sources | Target, targets: readonly Target[], { types, by }: Wanted, onlyUnknown: boolean) {
+    return remember(this.#candidates(owner), `${types}/${by}/${onlyUnknown}`, () => {
+      const named = targets.filter(
+        ({ attribute }) => attribute === undefined || attribute === by || attribute === "id",
+      );
+      const resources = unique(named.flatMap(({ entries }) => entries))
+        .flatMap(({ address }) => this.directory.resource(address) ?? [])
+        .filter((resource) => types.includes(resource.type) && !(onlyUnknown && isKnown(resource, by)));
+      if (resources.length === 0) return undefined;
+      const single = targets.length === 1;
+      const byKey = new Map(single ? resources.map((resource) => [resource.instance.key, resource]) : []);
+      const distinctKeys = byKey.size === resources.length;
+      return {
+        resources: resources.sort((a, b) => (a.address < b.address ? -1 : 1)),
+        byKey: distinctKeys ? byKey : new Map(),
+        byOwnKey: single && targets.every(({ byOwnKey }) => byOwnKey),
+      };
+    });
+  }
+
+  /** `association.subnet_id` is whatever that association's own `subnet_id` is. */
+  #passedOn({ targets }: Sources, wanted: Wanted, hops: number): Link | undefined {
+    const [{ entries = [], attribute = undefined } = {}] = targets;
+    const via = targets.length === 1 && entries.length === 1 && this.directory.resource(entries[0]?.address ?? "");
+    if (!via || attribute === undefined || hops >= MAX_HOPS) return undefined;
+    const link = this.link(via, [attribute], wanted, hops + 1);
+    return link.kind === "one" || link.kind === "either" ? link : undefined;
+  }
+}
+
+function choose(from: JoinedResource, { resources, byKey, byOwnKey }: Candidates): Link {
+  const counterpart = from.instance.key === undefined ? undefined : byKey.get(from.instance.key);
+  const certain = resources.length === 1 ? resources[0] : byOwnKey ? counterpart : undefined;
+  return certain ? { kind: "one", resource: certain } : { kind: "either", resources, counterpart };
+}
+
+function isKnown(resource: JoinedResource, attribute: string): boolean {
+  return resource.id !== undefined && !(resource.planned(attribute) instanceof Unknown);
+}
+
+function mayBeIds(literal: unknown): boolean {
+  if (typeof literal === "object" && literal !== null) return Object.values(literal).some(mayBeIds);
+  return typeof literal === "string" && literal !== "";
+}
+
+function unknownAt(from: JoinedResource, path: Path, reason: string): Link {
+  const { type, name } = from.instance;
+  return { kind: "unknown", reason: `${formatPath([type, name, ...path])} is not known: ${reason}` };
+}

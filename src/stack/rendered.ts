@@ -1,0 +1,51 @@
+// Helper resources whose result follows from their arguments alone. A plan leaves that result unknown as soon as
+// one argument is, and without a plan nothing computes it.
+import type { Evaluation } from "../hcl/source.js";
+import { hole } from "../model/holes.js";
+import { Encoded, type Marked, type Path, Unknown } from "../model/value.js";
+import { knownText, readBlocks, readFlag } from "./read.js";
+import type { JoinedResource } from "./resource.js";
+
+const MULTIPART = ["cloudinit_config", "template_cloudinit_config"];
+
+export function renderedAttribute(
+  resource: JoinedResource,
+  name: string,
+  _evaluation?: Evaluation,
+): Marked | undefined {
+  const { type } = resource.instance;
+  if (name !== (type === "terraform_data" ? "output" : "rendered")) return undefined;
+  if (resource.entry && !(resource.planned(name) instanceof Unknown)) return undefined;
+  if (type === "terraform_data") return resource.exported("input");
+  return MULTIPART.includes(type) ? multipart(resource) : undefined;
+}
+
+function multipart(resource: JoinedResource): Marked | undefined {
+  const parts = readBlocks(resource, "part");
+  const flag = (name: string) => (resource.written(name) == null ? true : readFlag(resource, name));
+  const [gzip, base64] = [flag("gzip"), flag("base64_encode")];
+  if (parts instanceof Unknown) return parts;
+  if (gzip instanceof Unknown || base64 instanceof Unknown) return undefined;
+  const boundary = knownText(resource.get("boundary")) ?? "MIMEBOUNDARY";
+  const text = [
+    `Content-Type: multipart/mixed; boundary="${boundary}"\nMIME-Version: 1.0\r\n`,
+    ...parts.map((part) => `--${boundary}\r\n${mimePart(resource, part)}`),
+    `--${boundary}--\r\n`,
+  ].join("\r\n");
+  return base64 ? new Encoded(gzip ? "base64gzip" : "base64", text) : text;
+}
+
+function mimePart(resource: JoinedResource, part: Path): string {
+  const field = (name: string) => {
+    const value = resource.written(...part, name);
+    return value instanceof Unknown ? hole(value) : String(value ?? "");
+  };
+  const headers = [
+    field("filename") && `Content-Disposition: attachment; filename="${field("filename")}"`,
+    "Content-Transfer-Encoding: 7bit",
+    `Content-Type: ${field("content_type") || "text/plain"}`,
+    "Mime-Version: 1.0",
+    field("merge_type") && `X-Merge-Type: ${field("merge_type")}`,
+  ];
+  return `${headers.filter(Boolean).join("\r\n")}\r\n\r\n${field("content")}`;
+}
