@@ -1,0 +1,53 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Cloud, Machine } from "../../model/machine.js";
+import { Unknown } from "../../model/value.js";
+import { knownText, readText } from "../../stack/read.js";
+import type { Stack } from "../../stack/stack.js";
+import { changeOf } from "../shared/changes.js";
+import { imageOf } from "./images.js";
+import { GROUP, holderOf, INSTANCE, type Launch, launchOf } from "./launch.js";
+import { connectivityIn } from "./network/index.js";
+import { userDataOf } from "./user-data.js";
+import { Volumes } from "./volumes.js";
+
+const AWS: Cloud = { id: "aws", name: "AWS", guestDecodesBase64: true };
+const LAUNCH_SETTINGS = ["launch_template", "launch_configuration", "mixed_instances_policy", "vpc_zone_identifier"];
+
+export const machineTypes = [INSTANCE, GROUP];
+
+export function machinesIn(stack: Stack): Machine[] {
+  const machines = stack.ofType(...machineTypes);
+  if (machines.length === 0) return [];
+  const allVolumes = new Volumes(stack);
+  const connectivityOf = connectivityIn(stack);
+  return machines.map((machine) => {
+    const launch = launchOf(machine);
+    const isGroup = machine.type === GROUP;
+    const { volumes, gaps } = allVolumes.of(launch);
+    const keyPair = readText(holderOf(launch, ["key_name"]) ?? machine, "key_name");
+    const unknownKey = launch.unresolved ? new Unknown(launch.unresolved) : false;
+    return {
+      address: machine.address,
+      name: knownText(isGroup ? machine.get("name") : machine.get("tags", "Name")),
+      kind: isGroup ? "group" : "instance",
+      cloud: AWS,
+      change: changeOf(machine),
+      boots: machine.isNew || (isGroup && launchesAnew(launch)),
+      image: imageOf(stack, launch, allVolumes.attachments.predecessorOf(machine, volumes)),
+      userData: userDataOf(stack, launch),
+      keyPair: keyPair instanceof Unknown ? keyPair : keyPair !== undefined || unknownKey,
+      volumes,
+      volumeGaps: gaps,
+      network: connectivityOf(launch),
+    };
+  });
+}
+
+/** Whether the plan makes an existing group grow, or changes what its next members start from. */
+function launchesAnew({ machine, template }: Launch): boolean {
+  if (template?.isNew || template?.action === "update") return true;
+  if (machine.action !== "update") return false;
+  const grows = (name: string) => Number(machine.planned(name)) > Number(machine.before(name));
+  const changes = (name: string) => !isDeepStrictEqual(machine.planned(name), machine.before(name));
+  return ["desired_capacity", "min_size"].some(grows) || LAUNCH_SETTINGS.some(changes);
+}

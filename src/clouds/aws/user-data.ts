@@ -1,0 +1,54 @@
+import type { UserData } from "../../model/machine.js";
+import { Unknown } from "../../model/value.js";
+import type { Resource, Stack } from "../../stack/stack.js";
+import {
+  argumentChanges,
+  decodeBase64,
+  type Hashing,
+  type Payload,
+  payloadOf,
+  recoverArgument,
+  sha1,
+} from "../shared/user-data.js";
+import { holderOf, INSTANCE, type Launch } from "./launch.js";
+
+const MAX_BYTES = 16_384;
+const ATTRIBUTES = ["user_data", "user_data_base64"];
+// Provider 5 hashes the decoded text; provider 6 stores an instance's as it is.
+const HASHING: Hashing = { digest: (text) => sha1(decodeBase64(text) ?? text), digestOfEncoded: sha1 };
+
+const isTemplate = ({ type }: Resource) => type.endsWith("aws_launch_template");
+const hashingOf = (holder: Resource, name: string) =>
+  name === "user_data" && !isTemplate(holder) ? HASHING : undefined;
+
+export function userDataOf(stack: Stack, launch: Launch): UserData {
+  const { machine, unresolved } = launch;
+  const holder = holderOf(launch, ATTRIBUTES) ?? machine;
+  const name = holder.get("user_data_base64") ? "user_data_base64" : "user_data";
+  const argument = recoverArgument(stack, holder, name, hashingOf(holder, name));
+  const payload = payloadOf(argument ?? (unresolved ? new Unknown(unresolved) : null));
+  const changes = ATTRIBUTES.map((attribute) => argumentChanges(holder, attribute, hashingOf(holder, attribute)));
+  const changed = changes.includes(true) || (changes.find((change) => change instanceof Unknown) ?? false);
+  const inPlace = changed && holder.type === INSTANCE && holder.action === "update";
+  const fix = "Set user_data_replace_on_change = true, so that a change makes a new instance, or apply with -replace.";
+  return {
+    content: payload.content,
+    changed: machine.action === "create" ? false : changed,
+    refusal: refusalOf(payload, name === "user_data_base64" || isTemplate(holder), name),
+    changedInPlace: inPlace ? { fix } : undefined,
+    site: { address: holder.address, path: [name] },
+  };
+}
+
+function refusalOf({ bytes, encoded }: Payload, needsBase64: boolean, name: string): UserData["refusal"] {
+  if (needsBase64 && encoded === false)
+    return {
+      reason: `${name} must be base64 here, and it is not`,
+      fix: `Wrap the value of ${name} in base64encode(), or read it with filebase64().`,
+    };
+  if (bytes <= MAX_BYTES) return undefined;
+  return {
+    reason: `it is ${bytes} bytes before base64, and EC2 accepts at most ${MAX_BYTES} (16 KB)`,
+    fix: "Compress it with base64gzip(), or keep the large parts in S3 and fetch them at boot.",
+  };
+}

@@ -1,0 +1,49 @@
+// What Nova hands to the guest: metadata and user data.
+import { hole } from "../../model/holes.js";
+import type { Metadata, UserData } from "../../model/machine.js";
+import { isMap, Unknown, type Value } from "../../model/value.js";
+import type { Resource, Stack } from "../../stack/stack.js";
+import { argumentChanges, encodeBase64, type Hashing, payloadOf, recoverArgument, sha1 } from "../shared/user-data.js";
+
+const MAX_ENCODED = 65_535;
+const HASHING: Hashing = { digest: sha1, digestOfEncoded: (text) => sha1(encodeBase64(text)) };
+
+function entriesOf(value: Value): Record<string, string> {
+  if (!isMap(value)) return {};
+  if (Object.values(value).every((item) => typeof item === "string")) return value as Record<string, string>;
+  const asString = (item: Value) => {
+    if (typeof item !== "object") return String(item);
+    return hole(item instanceof Unknown ? item : new Unknown("it is not a string"));
+  };
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => (item === null ? [] : [[key, asString(item)]])),
+  );
+}
+
+export function metadataOf(instance: Resource): Metadata {
+  if (isMap(instance.planned("metadata"))) instance.compareWithSource("metadata");
+  const value = instance.get("metadata");
+  return {
+    entries: value instanceof Unknown ? value : entriesOf(value),
+    before: instance.action === "create" ? undefined : entriesOf(instance.before("metadata")),
+    site: { address: instance.address, path: ["metadata"] },
+  };
+}
+
+export function userDataOf(stack: Stack, instance: Resource, boots: boolean): UserData {
+  const argument = recoverArgument(stack, instance, "user_data", HASHING);
+  const { content, bytes, encoded } = payloadOf(argument);
+  const sent = encoded && typeof argument === "string" ? argument.length : Math.ceil(bytes / 3) * 4;
+  const changed = argumentChanges(instance, "user_data", HASHING);
+  const tooLarge = {
+    reason: `it is ${sent} characters after base64, and Nova accepts at most ${MAX_ENCODED}`,
+    fix: "Keep it to 49149 bytes before base64: compress it with base64gzip(), or fetch the large parts at boot.",
+  };
+  return {
+    content,
+    changed,
+    refusal: sent > MAX_ENCODED ? tooLarge : undefined,
+    changedInPlace: changed && !boots ? { fix: `Replace the instance: -replace='${instance.address}'.` } : undefined,
+    site: { address: instance.address, path: ["user_data"] },
+  };
+}

@@ -1,0 +1,43 @@
+import type { Cloud, Machine } from "../../model/machine.js";
+import { Unknown } from "../../model/value.js";
+import { knownText, readText } from "../../stack/read.js";
+import type { Stack } from "../../stack/stack.js";
+import { changeOf } from "../shared/changes.js";
+import { metadataOf, userDataOf } from "./guest-data.js";
+import { Images, isRebuilt } from "./images.js";
+import { connectivityIn } from "./network/index.js";
+import { attachmentsIn, INSTANCE, volumesOf } from "./volumes.js";
+
+const OPENSTACK: Cloud = { id: "openstack", name: "OpenStack", guestDecodesBase64: false };
+
+export const machineTypes = [INSTANCE];
+
+export function machinesIn(stack: Stack): Machine[] {
+  const instances = stack.ofType(INSTANCE);
+  if (instances.length === 0) return [];
+  const attachments = attachmentsIn(stack);
+  const images = new Images(stack);
+  const connectivityOf = connectivityIn(stack);
+  return instances.map((instance) => {
+    const { volumes, gaps } = volumesOf(stack, attachments, instance);
+    const image = images.of(instance, attachments.predecessorOf(instance, volumes));
+    const rebuilt = isRebuilt(instance, image);
+    const boots = instance.isNew || rebuilt;
+    const keyPair = readText(instance, "key_pair");
+    return {
+      address: instance.address,
+      name: knownText(instance.get("name")),
+      kind: "instance",
+      cloud: OPENSTACK,
+      change: rebuilt ? "rebuild" : changeOf(instance),
+      boots,
+      image,
+      metadata: metadataOf(instance),
+      userData: userDataOf(stack, instance, boots),
+      keyPair: keyPair instanceof Unknown ? keyPair : keyPair !== undefined,
+      volumes,
+      volumeGaps: gaps,
+      network: connectivityOf(instance),
+    };
+  });
+}

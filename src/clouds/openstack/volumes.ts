@@ -1,0 +1,76 @@
+import type { Volume } from "../../model/machine.js";
+import { Unknown } from "../../model/value.js";
+import type { Resource, Stack } from "../../stack/stack.js";
+import { Attachments } from "../shared/attachments.js";
+import { type BlockDevice, blockDevicesAfter, blockDevicesBefore, VOLUME_TYPES } from "./block-devices.js";
+
+export const INSTANCE = "openstack_compute_instance_v2";
+
+export function attachmentsIn(stack: Stack): Attachments {
+  return new Attachments(stack, {
+    machine: INSTANCE,
+    volumes: VOLUME_TYPES,
+    attachment: "openstack_compute_volume_attach_v2",
+    device: "device",
+    name: ["name"],
+    heldInline: (instance) => blockDevicesBefore(instance).others.flatMap(({ uuid }) => uuid ?? []),
+  });
+}
+
+const KEEP_IT =
+  "Move the data to an openstack_blockstorage_volume_v3 of its own (import the existing volume), and name it in a " +
+  'block_device with source_type = "volume" and delete_on_termination = false, or in an ' +
+  "openstack_compute_volume_attach_v2.";
+
+// Nova fixed the flag when the server was made, so editing the HCL does not save the volume.
+const DELETED = {
+  reason: "its block_device has delete_on_termination = true",
+  fix: `Before applying, snapshot the volume or clear the flag on the running server (openstack server volume set --preserve-on-termination). ${KEEP_IT}`,
+};
+const DETACHED = { reason: 'only a block_device with source_type = "volume" is attached again', fix: KEEP_IT };
+
+/** Guests name disks in the order of the mapping, after the root disk. */
+const deviceAt = (position: number) => (position < 25 ? [`/dev/vd${String.fromCharCode(98 + position)}`] : []);
+
+export function volumesOf(
+  stack: Stack,
+  attachments: Attachments,
+  instance: Resource,
+): { volumes: Volume[]; gaps: string[] } {
+  const after = blockDevicesAfter(instance);
+  const site = ({ path }: BlockDevice) => ({ address: instance.address, path });
+  const inline = (device: BlockDevice, position: number) => {
+    const devices = deviceAt(position);
+    return { label: `the ${device.source ?? "inline"} block_device${devices[0] ? ` at ${devices[0]}` : ""}`, devices };
+  };
+
+  const lost = (instance.action === "replace" ? blockDevicesBefore(instance).others : []).flatMap(
+    (device, position): Volume[] => {
+      const reused = device.source === "volume";
+      if (device.destination === "local" || (reused && !device.deleteOnTermination)) return [];
+      const volume = reused && device.uuid ? stack.find(VOLUME_TYPES, "id", device.uuid) : undefined;
+      const named = reused && { id: device.uuid, address: volume?.address, ...nameOf(volume, device.uuid) };
+      const fate = device.deleteOnTermination
+        ? ({ fate: "deleted", loss: DELETED } as const)
+        : ({ fate: "detached", loss: DETACHED } as const);
+      return [{ ...inline(device, position), ...named, ...fate, site: site(device) }];
+    },
+  );
+
+  const mapped = (after instanceof Unknown ? [] : after.others).flatMap((device, position): Volume[] => {
+    if (device.destination === "local") return [];
+    const base = { ...inline(device, position), site: site(device) };
+    if (device.source === "volume") return [{ ...base, ...attachments.identify(instance, [...device.path, "uuid"]) }];
+    return [{ ...base, fate: instance.isNew ? "new" : "kept" }];
+  });
+
+  const present = [...mapped, ...attachments.attachedTo(instance)];
+  const surviving = present.filter(({ id }) => id === undefined || !lost.some((volume) => volume.id === id));
+  const unknownBlocks = after instanceof Unknown ? [`its block_device list is not known: ${after.reason}`] : [];
+  return { volumes: [...lost, ...surviving], gaps: [...unknownBlocks, ...attachments.gapsOf(instance)] };
+}
+
+function nameOf(volume: Resource | undefined, id: string | undefined): { name?: string; label: string } {
+  const name = volume?.get("name");
+  return typeof name === "string" && name ? { name, label: name } : { label: volume?.address ?? id ?? "a volume" };
+}

@@ -1,0 +1,109 @@
+// Recovers user data, which plans hold as a hash or not at all, and proves it against the hash.
+import { createHash } from "node:crypto";
+import { hasHole, splitAtHoles } from "../../model/holes.js";
+import type { UserData } from "../../model/machine.js";
+import { Encoded, Unknown, type Value } from "../../model/value.js";
+import type { Resource, Stack } from "../../stack/stack.js";
+
+/** The argument as the provider gets it. */
+export type Argument = string | Unknown | null;
+
+export interface Hashing {
+  /** What the provider stores for an argument. */
+  readonly digest: (argument: string) => string;
+  /** The same for a text that the configuration passes through `base64encode`. */
+  readonly digestOfEncoded: (text: string) => string;
+}
+
+export function sha1(data: string | Uint8Array): string {
+  return createHash("sha1").update(data).digest("hex");
+}
+
+export function isHash(value: Value | undefined): value is string {
+  return typeof value === "string" && /^[0-9a-f]{40}$/.test(value);
+}
+
+/** Go's standard decoding, which providers use to decide whether text is base64 already. */
+export function decodeBase64(text: string): Buffer | undefined {
+  if (/[^A-Za-z0-9+/=\r\n]/.test(text)) return undefined;
+  const compact = text.replace(/[\r\n]/g, "");
+  const padding = compact.indexOf("=");
+  const padded = padding < 0 || ["=", "=="].includes(compact.slice(padding));
+  return compact.length % 4 === 0 && padded ? Buffer.from(compact, "base64") : undefined;
+}
+
+export const encodeBase64 = (text: string): string => Buffer.from(text).toString("base64");
+
+const isGzip = (bytes: Uint8Array | undefined) => bytes?.[0] === 0x1f && bytes[1] === 0x8b;
+
+/** `hashing` is given for an attribute that the provider may store as a hash. */
+export function recoverArgument(stack: Stack, resource: Resource, name: string, hashing?: Hashing): Argument {
+  const planned = resource.planned(name);
+  if (!hashing || !isHash(planned)) return asArgument(resource.get(name));
+  if (planned === hashing.digest("")) return null;
+  const written = asArgument(resource.written(name) ?? null);
+  const whole = typeof written === "string" && !hasHole(written);
+  if (whole && hashing.digest(written) === planned) return written;
+
+  // Compressors differ, and a hole cannot be hashed: such text is judged by its content.
+  const unprovable = whole ? isGzip(decodeBase64(written)) : typeof written === "string" || written instanceof Encoded;
+  if (whole && !unprovable) resource.compareWithSource(name, () => false);
+  if (unprovable && (resource.isNew || !resource.ignoresChanges(name))) return written;
+  const found = stack.stringWithDigest(hashing.digest, planned);
+  const beforeEncoding = found ?? stack.stringWithDigest(hashing.digestOfEncoded, planned);
+  if (beforeEncoding !== undefined) return found ?? encodeBase64(beforeEncoding);
+  if (written instanceof Unknown) return new Unknown(`the plan holds only its hash, and ${written.reason}`);
+  if (written === null) return new Unknown("the plan holds only its hash; the HCL would decide it (--source)");
+  if (resource.ignoresChanges(name)) return new Unknown("ignore_changes keeps user data that the HCL no longer holds");
+  return new Unknown("the HCL renders user data whose hash is not the plan's; plan again from this source");
+}
+
+function asArgument(value: Value): Argument {
+  if (value === null || value === "") return null;
+  if (value instanceof Unknown || typeof value === "string") return value;
+  return typeof value === "object" ? new Unknown("it is not a string") : String(value);
+}
+
+export interface Payload {
+  readonly content: UserData["content"];
+  /** Its size before base64; a lower bound when parts are unknown. */
+  readonly bytes: number;
+  /** Whether the argument was base64 already; undefined when that cannot be told. */
+  readonly encoded?: boolean;
+}
+
+/** What reaches the guest. Providers send valid base64 as it is and encode anything else; the cloud decodes once. */
+export function payloadOf(argument: Argument): Payload {
+  if (argument instanceof Encoded)
+    return {
+      content: argument.text,
+      bytes: argument.encoding === "base64" ? knownBytes(argument.text) : 0,
+      encoded: true,
+    };
+  if (typeof argument !== "string") return { content: argument, bytes: 0 };
+  if (hasHole(argument)) {
+    const mayBeEncoded = !/[^A-Za-z0-9+/=\r\n]/.test(splitAtHoles(argument).join(""));
+    if (mayBeEncoded) return { content: new Unknown("too little of it is known before apply"), bytes: 0 };
+    return { content: argument, bytes: knownBytes(argument), encoded: false };
+  }
+  const decoded = decodeBase64(argument);
+  if (!decoded) return { content: argument, bytes: Buffer.byteLength(argument), encoded: false };
+  const text = decoded.toString();
+  return { content: Buffer.from(text).equals(decoded) ? text : decoded, bytes: decoded.length, encoded: true };
+}
+
+function knownBytes(text: string): number {
+  return Buffer.byteLength(splitAtHoles(text).join(""));
+}
+
+/** Whether an existing resource's attribute changes. A provider upgrade may turn a hash into the text itself. */
+export function argumentChanges(resource: Resource, name: string, hashing?: Hashing): boolean | Unknown {
+  if (resource.action !== "update" && resource.action !== "replace") return false;
+  const stored = (value: Value) => {
+    const text = typeof value === "string" ? value : "";
+    return hashing && !isHash(text) ? hashing.digest(text) : text;
+  };
+  const planned = resource.planned(name) ?? null;
+  if (planned instanceof Unknown && resource.configures(name) !== false) return planned;
+  return stored(planned) !== stored(resource.before(name));
+}
