@@ -1,6 +1,85 @@
-import type { Report } from "../model/report.js";
+import type { Finding, Report, Summary, Unchecked } from "../model/report.js";
+import { compareText, groupBy, unique } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
+import { resolvePath } from "../support/files.js";
+import { type Baseline, isNew, readBaseline, writeBaseline } from "./baseline.js";
+import { findingsOf, uncheckedOf, withDistinctFingerprints, worstFirst } from "./findings.js";
+import { type Judged, judge } from "./judge.js";
+import { workingDirectory } from "./load.js";
 import type { CheckOptions } from "./options.js";
 
-export async function check(_options: CheckOptions): Promise<Report> {
-  throw new Error("not implemented");
+/** What is kept of one plan, so that its model can be freed before the next is read. */
+interface Outcome extends Pick<Report, "notices" | "failures"> {
+  readonly findings: readonly Finding[];
+  readonly unchecked: readonly Unchecked[];
+  readonly unmodelled: Judged["model"]["unmodelled"];
+  readonly instances: number;
+  readonly suppressed: number;
+  readonly partial: boolean;
+}
+
+/** Checks plans or HCL. Throws InputError for input or configuration that cannot be used. */
+export async function check(options: CheckOptions): Promise<Report> {
+  const cwd = workingDirectory(options);
+  const inputs = unique(options.inputs);
+  if (inputs.length === 0) throw new InputError("nothing to check: name a plan, or a directory of HCL");
+  let baseline: Baseline | undefined;
+  if (options.baseline !== undefined) baseline = readBaseline(resolvePath(cwd, options.baseline), cwd);
+
+  const outcomes: Outcome[] = [];
+  for (const input of inputs) {
+    const plans = await judge(input, options);
+    outcomes.push(...plans.map((judged) => outcomeOf(judged, cwd, inputs.length > 1 || plans.length > 1)));
+  }
+  const all = withDistinctFingerprints(outcomes.flatMap(({ findings }) => findings)).sort(worstFirst);
+  const failures = outcomes.flatMap((outcome) => outcome.failures);
+  // A run in which a rule failed has not seen everything, so it must not replace a baseline.
+  if (options.writeBaseline !== undefined && failures.length === 0)
+    baseline = writeBaseline(resolvePath(cwd, options.writeBaseline), all);
+  const findings = all.filter((finding) => !baseline || isNew(finding, baseline));
+  const unchecked = outcomes.flatMap((outcome) => outcome.unchecked);
+  return {
+    version: 1,
+    findings,
+    unchecked,
+    notices: outcomes.flatMap(({ notices }) => notices),
+    failures,
+    summary: summarise(outcomes, findings, all.length - findings.length),
+  };
+}
+
+function outcomeOf(judged: Judged, cwd: string, several: boolean): Outcome {
+  const { input, model, suppressed, partial, printable } = judged;
+  return {
+    findings: findingsOf(judged, cwd, several),
+    unchecked: uncheckedOf(judged),
+    notices: judged.notices.map((notice) => (several ? `${input}: ` : "") + printable(notice)),
+    failures: judged.failures.map((failure) => ({ ...failure, message: printable(failure.message) })),
+    unmodelled: model.unmodelled,
+    instances: model.instances.length,
+    suppressed,
+    partial,
+  };
+}
+
+function summarise(outcomes: readonly Outcome[], findings: readonly Finding[], baselined: number): Summary {
+  const total = (amountOf: (outcome: Outcome) => number) =>
+    outcomes.reduce((sum, outcome) => sum + amountOf(outcome), 0);
+  const bySeverity = groupBy(findings, ({ severity }) => severity);
+  const byType = groupBy(
+    outcomes.flatMap(({ unmodelled }) => unmodelled),
+    ({ type }) => type,
+  );
+  return {
+    instances: total(({ instances }) => instances),
+    errors: bySeverity.get("error")?.length ?? 0,
+    warnings: bySeverity.get("warning")?.length ?? 0,
+    notes: bySeverity.get("note")?.length ?? 0,
+    suppressed: total(({ suppressed }) => suppressed) + baselined,
+    unchecked: total(({ unchecked }) => unchecked.length),
+    unmodelled: [...byType]
+      .map(([type, machines]) => ({ type, addresses: machines.map(({ address }) => address) }))
+      .sort((a, b) => compareText(a.type, b.type)),
+    partial: outcomes.some(({ partial }) => partial),
+  };
 }

@@ -1,6 +1,41 @@
+import { convertSource } from "../hcl/index.js";
+import type { Input } from "../input/index.js";
+import { withoutSensitive } from "../plan/secrets.js";
+import { isRecord } from "../support/collections.js";
+import { type Loaded, load, read } from "./load.js";
 import type { LoadOptions } from "./options.js";
+import { isSecretName, printable } from "./printable.js";
+import { resolvedView } from "./resolved-view.js";
+import { MASK } from "./secrets.js";
 
 /** The input as JSON data with sensitive values masked: one document for each plan that it holds. */
-export async function convert(_input: string, _options: LoadOptions & { resolved?: boolean }): Promise<unknown[]> {
-  throw new Error("not implemented");
+export async function convert(given: string, options: LoadOptions & { resolved?: boolean }): Promise<unknown[]> {
+  const documents: unknown[] = [];
+  for (const input of await read(given, options)) {
+    const loaded = await load(input, options, true);
+    // Evaluating everything is also what finds the secrets that are marked inside expressions.
+    const resolved = resolvedView(loaded);
+    documents.push(masked(options.resolved ? resolved : await asWritten(input), loaded));
+  }
+  return documents;
+}
+
+function asWritten(input: Input): unknown {
+  return input.kind === "hcl" ? convertSource(input.target) : withoutSensitive(input.json, MASK);
+}
+
+/** Keys that hold names from the configuration's structure, which are never secret and which queries rely on. */
+const STRUCTURAL = new Set(["address", "references", "$ref", "mode", "action", "actions", "file", "module_address"]);
+
+function masked(node: unknown, loaded: Loaded, key = ""): unknown {
+  if (typeof node === "string") {
+    if (STRUCTURAL.has(key) && !node.includes("://")) return node;
+    return isSecretName(key) && node !== "" && !node.startsWith("${") ? MASK : printable(loaded.secrets, node);
+  }
+  if (Array.isArray(node)) return node.map((item) => masked(item, loaded, key));
+  if (!isRecord(node)) return node;
+  const wrappers = ["constant_value", "value", "default"];
+  return Object.fromEntries(
+    Object.entries(node).map(([name, item]) => [name, masked(item, loaded, wrappers.includes(name) ? key : name)]),
+  );
 }

@@ -12,8 +12,8 @@ export interface LoadOptions {
   readonly images?: readonly string[];
   readonly variables?: readonly VariableOption[];
   readonly requireAnsibleInit?: boolean;
-  /** The program that shows a binary plan. Default: `tofu` or `terraform`, whichever is there. */
-  readonly tool?: string;
+  /** The program that shows a binary plan, or false to run none. Default: `tofu` or `terraform`, whichever is there. */
+  readonly tool?: string | false;
   /** Where `TF_VAR_` values are read from. Default: the process's environment. */
   readonly env?: Readonly<Record<string, string | undefined>>;
 }

@@ -1,0 +1,48 @@
+import { clusterObjectsIn, machinesIn, unmodelledIn } from "../clouds/index.js";
+import { expectationsFor, loadManifests, loadSettings } from "../config/index.js";
+import { bootOf } from "../guest/index.js";
+import type { ImageRef, MachineImage } from "../model/machine.js";
+import type { Manifest } from "../model/manifest.js";
+import type { Instance, Model } from "../model/model.js";
+import { Unknown } from "../model/value.js";
+import { resolvePath } from "../support/files.js";
+import type { Loaded } from "./load.js";
+import type { LoadOptions } from "./options.js";
+
+export async function buildModel({ stack, cwd, directories }: Loaded, options: LoadOptions): Promise<Model> {
+  const file = options.config === undefined ? undefined : resolvePath(cwd, options.config);
+  const settings = await loadSettings({ file, directories, cwd });
+  const findManifest = await loadManifests([
+    ...(options.images ?? []).map((given) => resolvePath(cwd, given)),
+    ...settings.images,
+  ]);
+  const instances = machinesIn(stack).map((machine): Instance => {
+    const expects = expectationsFor(settings, machine);
+    return {
+      ...machine,
+      expects,
+      boot: bootOf(machine, expects, settings),
+      manifests: manifestsOf(machine.image, findManifest),
+    };
+  });
+  return {
+    instances,
+    clusterObjects: clusterObjectsIn(stack),
+    unmodelled: unmodelledIn(stack),
+    hasPlan: stack.hasPlan,
+    settings,
+    requireAnsibleInit: options.requireAnsibleInit ?? false,
+    variable: (name) => stack.variable(name),
+  };
+}
+
+function manifestsOf(image: MachineImage, find: (image: ImageRef) => Manifest | undefined): Instance["manifests"] {
+  const lookUp = (side: ImageRef | Unknown | undefined) =>
+    side && !(side instanceof Unknown) ? find(side) : undefined;
+  const [before, after, ignored] = [image.before, image.after, image.ignored].map(lookUp);
+  if (image.swapped === false || !before || before !== after) return { before, after, ignored };
+  // Two images with one name: the manifest describes only the one whose id it lists.
+  const listed = (side: ImageRef | Unknown | undefined) =>
+    side && !(side instanceof Unknown) && side.id && before.ids?.includes(side.id) ? before : undefined;
+  return { before: listed(image.before), after: listed(image.after) };
+}

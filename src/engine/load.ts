@@ -1,0 +1,97 @@
+// From an input to its stack: the plan, its source, or both.
+import path from "node:path";
+import { judgedTypes } from "../clouds/index.js";
+import { loadSource, type SourceOptions } from "../hcl/index.js";
+import type { Source } from "../hcl/source.js";
+import { type Input, readInputs } from "../input/index.js";
+import { type Plan, readPlan } from "../plan/plan.js";
+import { sensitiveAttributes, sensitiveInputs } from "../plan/secrets.js";
+import { JoinedStack } from "../stack/joined-stack.js";
+import { InputError } from "../support/errors.js";
+import { displayPath, resolvePath } from "../support/files.js";
+import { describeSyntaxErrors, type Found, findSource } from "./find-source.js";
+import type { LoadOptions } from "./options.js";
+import { Secrets } from "./secrets.js";
+
+export interface Loaded {
+  /** The input as reports name it. */
+  readonly label: string;
+  readonly cwd: string;
+  /** Where to look for tfcheck.yaml. */
+  readonly directories: readonly string[];
+  readonly plan?: Plan;
+  readonly source?: Source;
+  readonly stack: JoinedStack;
+  readonly secrets: Secrets;
+  readonly notices: readonly string[];
+}
+
+export const workingDirectory = ({ cwd }: LoadOptions): string => path.resolve(cwd ?? ".");
+
+export function read(given: string, options: LoadOptions): Promise<Input[]> {
+  const cwd = workingDirectory(options);
+  return readInputs(given === "-" ? given : resolvePath(cwd, given), { tool: options.tool || undefined, cwd });
+}
+
+/** `everything` loads the source even for a plan that has nothing for rules to judge. */
+export async function load(input: Input, options: LoadOptions, everything = false): Promise<Loaded> {
+  const cwd = workingDirectory(options);
+  const secrets = new Secrets();
+  const onSensitive = secrets.add.bind(secrets);
+  if (input.kind === "hcl") {
+    const source = await loadSource(input.target, sourceOptions(options));
+    if (source.syntaxErrors.length > 0) throw new InputError(describeSyntaxErrors(source, cwd).join("\n"));
+    const stack = new JoinedStack({ source, onSensitive });
+    const notices = ["with no plan, everything counts as newly created: image swaps and kept volumes need a plan"];
+    return {
+      label: displayPath(input.target, cwd),
+      cwd,
+      directories: [source.directory],
+      source,
+      stack,
+      secrets,
+      notices,
+    };
+  }
+
+  const label = input.file ? displayPath(input.file, cwd) : "-";
+  const plan = readNamedPlan(input.json, input.file ? label : "standard input");
+  const given = typeof options.source === "string" ? resolvePath(cwd, options.source) : undefined;
+  const wanted = options.source !== false && (everything || plan.entries.some(({ type }) => judgedTypes.has(type)));
+  const search = { ...sourceOptions(options), cwd, planFile: input.file, given };
+  const { source, notices }: Found = wanted ? await findSource(plan, search) : { notices: [] };
+  secrets.add(sensitiveInputs(plan), false);
+  secrets.add(sensitiveAttributes(plan), true);
+  return {
+    label,
+    cwd,
+    directories: [source?.directory ?? given ?? [], input.file ? path.dirname(input.file) : cwd].flat(),
+    plan,
+    source,
+    stack: new JoinedStack({ plan, source, onSensitive }),
+    secrets,
+    notices: [
+      ...(plan.partial ? [`the plan is partial: ${plan.partial}`] : []),
+      ...(options.variables?.length ? ["--var and --var-file are for HCL input; a plan has its own variables"] : []),
+      ...notices,
+    ],
+  };
+}
+
+function readNamedPlan(json: Record<string, unknown>, name: string): Plan {
+  try {
+    return readPlan(json);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
+  }
+}
+
+function sourceOptions(options: LoadOptions): SourceOptions {
+  const cwd = workingDirectory(options);
+  return {
+    variables: (options.variables ?? []).map((option) =>
+      "file" in option ? { file: resolvePath(cwd, option.file) } : option,
+    ),
+    env: options.env ?? process.env,
+  };
+}
