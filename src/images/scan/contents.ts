@@ -1,0 +1,82 @@
+import type { Manifest } from "../../model/manifest.js";
+import { InputError } from "../../support/errors.js";
+import { type Line, linesOf, parseGroups, parseRanges, parseUsers } from "./accounts.js";
+import type { Tree } from "./tree.js";
+
+export type Contents = Omit<Manifest, "version" | "name" | "ids">;
+
+const AGENT_FILES = ["/usr/bin/ansible-init", "/etc/systemd/system/ansible-init.service"];
+const AGENT_VENV = "/usr/lib/ansible-init";
+const COLLECTION_PATHS = ["/root/.ansible/collections", "/usr/share/ansible/collections"];
+const UNIT_DIRECTORIES = ["/etc/systemd/system", "/etc/systemd/user"];
+const UNIT = /\.(service|socket|device|mount|automount|swap|target|path|timer|slice|scope)$/;
+
+async function linesIn(tree: Tree, ...files: string[]): Promise<Line[]> {
+  const lines: Line[][] = [];
+  for (const file of files) lines.push(linesOf((await tree.text(file)) ?? "", file));
+  return lines.flat();
+}
+
+async function osOf(tree: Tree): Promise<Contents["os"]> {
+  const text = (await tree.text("/etc/os-release")) ?? (await tree.text("/usr/lib/os-release"));
+  const lines = (text ?? "").split("\n").map((line) => line.trim());
+  const field = (key: string) => {
+    const value = lines.findLast((line) => line.startsWith(`${key}=`))?.slice(key.length + 1);
+    return value?.replace(/^["']|["']$/g, "") || undefined;
+  };
+  const os = { id: field("ID"), version: field("VERSION_ID"), variant: field("VARIANT_ID") };
+  return Object.values(os).some(Boolean) ? os : undefined;
+}
+
+/** The venv's bundled collections, and those in Ansible's default paths for root. */
+async function collectionsOf(tree: Tree): Promise<string[]> {
+  const bases = [...COLLECTION_PATHS];
+  for (const lib of [`${AGENT_VENV}/lib`, `${AGENT_VENV}/lib64`])
+    for (const python of await tree.list(lib)) bases.push(`${lib}/${python}/site-packages`);
+  const isName = (name: string) => /^[a-z]\w*$/i.test(name);
+  const collections: string[] = [];
+  for (const base of bases) {
+    for (const namespace of (await tree.list(`${base}/ansible_collections`)).filter(isName)) {
+      const names = await tree.list(`${base}/ansible_collections/${namespace}`);
+      collections.push(...names.filter(isName).map((name) => `${namespace}.${name}`));
+    }
+  }
+  return collections;
+}
+
+async function agentOf(tree: Tree): Promise<Contents["ansibleInit"]> {
+  for (const file of AGENT_FILES)
+    if ((await tree.typeOf(file)) === "file") return { installed: true, collections: await collectionsOf(tree) };
+  return { installed: false };
+}
+
+async function unitFilesOf(tree: Tree): Promise<string[]> {
+  const candidates: string[] = [];
+  for (const directory of UNIT_DIRECTORIES) {
+    for (const name of await tree.list(directory)) {
+      if (UNIT.test(name)) candidates.push(`${directory}/${name}`);
+      const dropIns = name.endsWith(".d") ? await tree.list(`${directory}/${name}`) : [];
+      for (const file of dropIns) if (file.endsWith(".conf")) candidates.push(`${directory}/${name}/${file}`);
+    }
+  }
+  const files: string[] = [];
+  for (const file of candidates) if ((await tree.typeOf(file)) === "file") files.push(file);
+  return files;
+}
+
+/** ostree systems keep the accounts of packages under /usr/lib; /etc comes first there too. */
+export async function contentsOf(tree: Tree, warn: (message: string) => void): Promise<Contents> {
+  const users = parseUsers(await linesIn(tree, "/etc/passwd", "/usr/lib/passwd"));
+  const groups = parseGroups(await linesIn(tree, "/etc/group", "/usr/lib/group"));
+  if (Object.keys(users).length === 0) throw new InputError("/etc/passwd in the image lists no users");
+  if (Object.keys(groups).length === 0) throw new InputError("/etc/group in the image is missing or lists no groups");
+  return {
+    os: await osOf(tree),
+    users,
+    groups,
+    subuids: parseRanges(await linesIn(tree, "/etc/subuid"), users, warn),
+    subgids: parseRanges(await linesIn(tree, "/etc/subgid"), users, warn),
+    ansibleInit: await agentOf(tree),
+    files: await unitFilesOf(tree),
+  };
+}

@@ -1,0 +1,59 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { createInterface } from "node:readline";
+import { InputError } from "../../support/errors.js";
+import { inertJson } from "../text.js";
+
+const MISSING =
+  "reading a disk image needs guestfish, from libguestfs. Install libguestfs-tools and libguestfs-xfs (Debian, " +
+  "Ubuntu) or libguestfs and libguestfs-xfs (Fedora, RHEL), or scan a mounted directory or a tarball instead";
+const LAUNCH_ADVICE =
+  "\nWithout KVM, set LIBGUESTFS_BACKEND=direct and LIBGUESTFS_BACKEND_SETTINGS=force_tcg; libguestfs-test-tool says more.";
+
+/** guestfish runs shell commands for a bare `!` or `|`, so names from a disk reach it only as escapes. */
+function quote(argument: string): string {
+  const escaped = Buffer.from(argument)
+    .toString("latin1")
+    .replace(/[^\w./-]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, "0")}`);
+  return `"${escaped}"`;
+}
+
+/** One guestfish process, asked one command at a time. It exits at the first command that fails. */
+export class Guestfish {
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly lines: AsyncIterator<string>;
+  private readonly ended: Promise<NodeJS.ErrnoException | undefined>;
+  private readonly endOfAnswer = randomUUID();
+  private complaints = "";
+
+  constructor(options: readonly string[]) {
+    this.child = spawn("guestfish", options, { env: { LIBGUESTFS_BACKEND: "direct", ...process.env } });
+    this.lines = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();
+    this.ended = new Promise((resolve) => this.child.on("error", resolve).on("close", () => resolve(undefined)));
+    // A write fails only when the process has gone, which `ask` reports with the reason.
+    this.child.stdin.on("error", () => {});
+    this.child.stderr.on("data", (chunk) => {
+      this.complaints = (this.complaints + chunk).slice(-4000);
+    });
+  }
+
+  /** The lines that the command prints. A leading `-` on the command lets it fail. */
+  async ask(command: string, ...parameters: string[]): Promise<string[]> {
+    this.child.stdin.write(`${[command, ...parameters.map(quote)].join(" ")}\necho ${this.endOfAnswer}\n`);
+    const answer: string[] = [];
+    for (let line = await this.lines.next(); !line.done; line = await this.lines.next()) {
+      if (line.value === this.endOfAnswer) return answer;
+      answer.push(line.value);
+    }
+    if ((await this.ended)?.code === "ENOENT") throw new InputError(MISSING);
+    const reason = this.complaints.split("\n").findLast((line) => line.includes("error:")) ?? this.complaints.trim();
+    throw new InputError(
+      `libguestfs cannot read the disk: ${inertJson(reason)}${command === "run" ? LAUNCH_ADVICE : ""}`,
+    );
+  }
+
+  async close(): Promise<void> {
+    this.child.stdin.end();
+    await this.ended;
+  }
+}
