@@ -117,11 +117,13 @@ export function summaryLine({ summary, failures }: Report): string {
   return `${checked} ${omitted.length > 0 ? `Unchecked: ${omitted.join("; ")}.` : "Nothing left unchecked."}`;
 }
 
-/** The leading parts that fit in `limit` bytes together. */
-export function fitting(parts: readonly string[], limit: number): string[] {
-  let used = 0;
-  return parts.filter((part) => {
-    used += Buffer.byteLength(part) + 2;
-    return used <= limit;
+/** Takes, in order, each item that still fits in `limit` bytes with a separator. */
+export function fitting<T>(items: readonly T[], limit: number, textOf: (item: T) => string): T[] {
+  let room = limit;
+  return items.filter((item) => {
+    const size = Buffer.byteLength(textOf(item)) + 2;
+    if (size > room) return false;
+    room -= size;
+    return true;
   });
 }

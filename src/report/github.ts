@@ -1,20 +1,9 @@
 import type { Report } from "../model/report.js";
+import { annotation, type Properties } from "./annotation.js";
 import type { FormatOptions } from "./context.js";
 import { type Block, describeBlock, describeGap, digest, summaryLine } from "./digest.js";
-import { clip, plainLines, visible } from "./escape.js";
+import { visible } from "./escape.js";
 import { repositoryPaths } from "./paths.js";
-
-const MAX_MESSAGE_LENGTH = 4096;
-
-type Properties = Readonly<Record<string, string | number>>;
-
-export function annotation(level: "error" | "warning" | "notice", properties: Properties, message: string): string {
-  const pairs = Object.entries(properties).map(
-    ([name, value]) => `${name}=${visible(String(value)).replace(/[%:,]/g, encodeURIComponent)}`,
-  );
-  const data = clip(plainLines(message), MAX_MESSAGE_LENGTH).replace(/[%\n]/g, encodeURIComponent);
-  return `::${level} ${pairs.join(",")}::${data}\n`;
-}
 
 /** GitHub shows the first ten of each level, so what was not checked goes ahead of the notes. */
 export function annotations(report: Report, options: FormatOptions): string {

@@ -34,18 +34,17 @@ export function junit(report: Report, options: FormatOptions): string {
     ...blocks.map((block) => findingCase(block, inRepository, options)),
     ...unchecked.map((gap) => gapCase("unchecked", options.failOnUnchecked ? "failure" : "skipped", gap)),
   ]);
-  const elements = fitting(cases.map(testcase), MAX_JUNIT_BYTES);
-  const omitted = cases.length - elements.length;
+  const fitted = fitting(cases, MAX_JUNIT_BYTES, testcase);
+  const omitted = cases.length - fitted.length;
   const cut = omitted > 0 ? [remark("left out", "skipped", `${omitted} more did not fit here.`)] : [];
-  const kept = [...cases.slice(0, elements.length), ...cut];
+  const kept = [...fitted, ...cut];
   const total = (outcome: Case["outcome"]) => kept.filter((entry) => entry.outcome === outcome).length;
   const counts = `tests="${kept.length}" failures="${total("failure")}" errors="${total("error")}"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="tfcheck" ${counts}>`,
     `  <testsuite name="tfcheck" ${counts} skipped="${total("skipped")}" time="0">`,
-    ...elements,
-    ...cut.map(testcase),
+    ...kept.map(testcase),
     "  </testsuite>",
     "</testsuites>\n",
   ].join("\n");

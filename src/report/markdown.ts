@@ -8,6 +8,7 @@ import { repositoryPaths } from "./paths.js";
 /** Bitbucket Server's comments are the smallest, at 32,768 characters. */
 export const MAX_COMMENT_BYTES = 32_000;
 const MAX_SOURCE_WIDTH = 200;
+const MAX_OPEN_LINES = 25;
 const HEADINGS_AND_FOOTER_BYTES = 300;
 
 interface Section {
@@ -62,7 +63,7 @@ function within(sections: readonly Section[], limit: number): string[] {
   let dropped = 0;
   for (const [at, { title, items, separator }] of filled.entries()) {
     // Each later section keeps a share, so that many errors cannot hide what was not checked.
-    const kept = fitting(items, room - ((filled.length - at - 1) * limit) / 16);
+    const kept = fitting(items, room - ((filled.length - at - 1) * limit) / 16, String);
     dropped += items.length - kept.length;
     if (kept.length === 0) continue;
     const body = kept.join(separator);
@@ -85,10 +86,16 @@ function fullBlock(block: Block, place: string, options: FormatOptions): string 
     `On ${affected(block, options, code)}`,
     block.evidence.map((line) => `- ${prose(line)}`).join("\n"),
     block.fix && `**Fix:** ${prose(advice)}`,
-    more.length > 0 && codeBlock(more.join("\n")),
+    more.length > 0 && pasteable(more),
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function pasteable(lines: readonly string[]): string {
+  const block = codeBlock(lines.join("\n"));
+  if (lines.length <= MAX_OPEN_LINES) return block;
+  return `<details><summary>${lines.length} lines</summary>\n\n${block}\n\n</details>`;
 }
 
 function briefBlock({ rule, message, machines }: Block, place: string, options: FormatOptions): string {

@@ -3,7 +3,7 @@ import { plainLines, visible } from "./escape.js";
 
 /** An underscore inside a word is left alone: it starts no emphasis, and Terraform names are full of them. */
 const MARKUP = /[\\`*[\]<>|~&$#]|(?<![a-z0-9])_|_(?![a-z0-9])/gi;
-const MENTION = /(?<![a-z0-9`])@[a-z0-9][a-z0-9/-]*/gi;
+const MENTION = /(?<![a-z0-9])@[a-z0-9][a-z0-9/-]*/gi;
 /** What would open a list or a rule at the start of a list item. */
 const BLOCK_START = /^(\d*)([-+]|(?<=\d)[.)](?= |$))/;
 

@@ -76,7 +76,8 @@ function toResult(block: Block, inRepository: (file: string) => string, options:
     endLine: 1,
     endColumn: 1,
   };
-  const uri = inRepository(file).split("/").map(encodeURIComponent).join("/");
+  // The round trip through UTF-8 replaces lone surrogates, on which the encoder throws.
+  const uri = Buffer.from(inRepository(file)).toString().split("/").map(encodeURIComponent).join("/");
   const region = { startLine: line, startColumn: column, endLine, endColumn };
   return {
     ruleId: block.rule,

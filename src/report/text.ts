@@ -39,7 +39,7 @@ function heading({ location, input, severity, message, rule }: Block, paint: Pai
 }
 
 function fullBlock(block: Block, options: FormatOptions, paint: Paint): string[] {
-  const [advice = "", ...more] = linesOf(block.fix);
+  const [advice = "", ...more] = options.verbose ? linesOf(block.fix) : foldScript(linesOf(block.fix));
   return [
     heading(block, paint),
     ...excerpt(block, paint),
@@ -48,6 +48,13 @@ function fullBlock(block: Block, options: FormatOptions, paint: Paint): string[]
     ...(block.fix ? [`  ${paint("green", "fix:")} ${visible(advice)}`] : []),
     ...more.map((line) => line && `    ${plain(line)}`),
   ];
+}
+
+/** A script runs to the end of its fix, and would push the other findings off the screen. */
+function foldScript(lines: readonly string[]): readonly string[] {
+  const start = lines.findIndex((line) => line.startsWith("#!"));
+  if (start < 1) return lines;
+  return [...lines.slice(0, start), `(a script of ${count(lines.length - start, "line")}, which --verbose shows)`];
 }
 
 function briefBlock(block: Block, options: FormatOptions, paint: Paint): string[] {
