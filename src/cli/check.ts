@@ -18,12 +18,12 @@ interface Flags extends Omit<CheckOptions, "inputs">, Gate {
   readonly verbose?: boolean;
 }
 
-export function registerCheckCommand(program: Command): void {
+export function registerCheckCommand(program: Command): Command {
   const command = program
     .command("check", { isDefault: true })
     .description("check plans or HCL (the default command)")
     .argument("<input...>", INPUT_HELP);
-  addJudgeOptions(command)
+  return addJudgeOptions(command)
     .option("--baseline <file>", "report only the findings that this baseline lacks")
     .option("--write-baseline <file>", "record today's findings as a baseline")
     .optionsGroup("Report:")

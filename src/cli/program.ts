@@ -3,6 +3,7 @@ import { plainLines } from "../report/escape.js";
 import { packageManifest } from "../report/package.js";
 import { registerCheckCommand } from "./check.js";
 import { registerConvertCommand } from "./convert.js";
+import { registerInitCommand } from "./init.js";
 import { registerRulesCommand } from "./rules.js";
 
 const EPILOGUE = `
@@ -10,7 +11,6 @@ Examples:
   tofu plan -out tfplan && tfcheck tfplan    check a saved plan
   tofu show -json tfplan | tfcheck -         check a plan from a pipe
   tfcheck .                                  check HCL alone
-  tfcheck help check                         list the options of a check
 
 Exit status: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`;
 
@@ -20,10 +20,11 @@ export function createProgram(): Command {
     .usage("[command] <input>... [options]")
     .version(packageManifest().version)
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(plainLines(text.replace(/^error:/, "tfcheck:"))) })
-    .addHelpText("after", EPILOGUE);
-  registerCheckCommand(program);
+    .configureOutput({ outputError: (text, write) => write(plainLines(text.replace(/^error:/, "tfcheck:"))) });
+  const check = registerCheckCommand(program);
   registerConvertCommand(program);
   registerRulesCommand(program);
-  return program;
+  registerInitCommand(program);
+  // `tfcheck plan.json --help` is answered here, so this help needs the default command's options too.
+  return program.addHelpText("after", () => `\n${check.helpInformation()}${EPILOGUE}`);
 }
