@@ -10,3 +10,10 @@ export function inertJson(value: unknown, indent?: number): string {
 export function showName(name: string): string {
   return /^[\p{L}\p{N}_./@$+-]+$/u.test(name) ? name : inertJson(name);
 }
+
+/** Quotes any text for bash, on one line. */
+export function shellWord(text: string): string {
+  if (/^[\w./-]+$/.test(text)) return text;
+  if (!/[\p{C}\p{Zl}\p{Zp}#]/u.test(text)) return `'${text.replaceAll("'", "'\\''")}'`;
+  return `$'${[...Buffer.from(text)].map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("")}'`;
+}

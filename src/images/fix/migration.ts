@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { memoize } from "../../support/collections.js";
 import { listOf } from "../../support/words.js";
 import type { ManifestDiff } from "../diff.js";
-import { showName } from "../text.js";
+import { shellWord, showName } from "../text.js";
 import { gidMoves, type Move, type Moves, uidMoves } from "./moves.js";
 
 // Exchanged ids make a file's present owner ambiguous, so the script first records every owner, and then changes
@@ -65,12 +65,6 @@ inodes | while IFS= read -rd '' entry; do
   if [[ -e $saved.caps ]]; then set_caps "$(<"$saved.caps")" "$file"; fi
 done
 mark finished; rm -rf $work; echo "Migrated."`.replaceAll("@{", "${");
-
-/** Quotes any text for bash, on one line of printable ASCII. */
-function shellWord(text: string): string {
-  if (/^[\w./-]+$/.test(text)) return text;
-  return `$'${[...Buffer.from(text)].map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("")}'`;
-}
 
 function branch({ names, from, to, count }: Move): string {
   const who = listOf(names.map(showName));

@@ -1,0 +1,118 @@
+import { holdersOf } from "../../src/images/diff.js";
+import { holdingsOf } from "../../src/images/swap/holdings.js";
+import { type AnyPin, pinsOf, showOrigin } from "../../src/images/swap/pins.js";
+import { showImage } from "../../src/images/swap/swap.js";
+import { showName } from "../../src/images/text.js";
+import type { Manifest } from "../../src/model/manifest.js";
+import type { Instance } from "../../src/model/model.js";
+import { defineRule, type Fault } from "../../src/model/rule.js";
+import { groupBy, memoize, own, unique } from "../../src/support/collections.js";
+import { listOf } from "../../src/support/words.js";
+
+interface Conflict {
+  readonly pin: AnyPin;
+  /** What the pin asks for, and what the image has. */
+  readonly wants: string;
+  readonly finds: string;
+  /** Set for a user's gid that is another user's own group, which may be meant. */
+  readonly sharedGroup?: { readonly name: string; readonly gid: number };
+}
+
+function disagreements(pin: AnyPin, image: Manifest): Conflict[] {
+  if (pin.step?.modifiesExisting) return [];
+  const baked: { uid?: number; gid: number } | undefined = own(
+    pin.kind === "user" ? image.users : image.groups,
+    pin.name,
+  );
+  return (["uid", "gid"] as const).flatMap((field) =>
+    baked?.[field] !== undefined && pin[field] !== undefined && baked[field] !== pin[field]
+      ? [{ pin, wants: `${field} ${pin[field]}`, finds: `already has it with ${field} ${baked[field]}` }]
+      : [],
+  );
+}
+
+function takenId(pin: AnyPin, image: Manifest, earlier: readonly AnyPin[]): Conflict[] {
+  const [field, kind] = pin.kind === "user" ? (["uid", "uid"] as const) : (["gid", "group"] as const);
+  const id = pin[field];
+  const holders = id === undefined ? [] : holdersOf(image, kind, id);
+  if (holders.includes(pin.name)) return [];
+  const movedAway = (name: string) =>
+    earlier.some(
+      (other) =>
+        other.step?.modifiesExisting && other.kind === pin.kind && other.name === name && (other[field] ?? id) !== id,
+    );
+  const holder = holders.find((name) => !movedAway(name));
+  return holder === undefined
+    ? []
+    : [{ pin, wants: `${field} ${id}`, finds: `gives ${field} ${id} to ${showName(holder)}` }];
+}
+
+/** A primary group may be shared, as `users` is, so only another user's own group is someone else's. */
+function takenPrimaryGroup(pin: AnyPin, image: Manifest): Conflict[] {
+  const { gid } = pin;
+  if (pin.kind !== "user" || pin.step || !gid || own(image.users, pin.name)) return [];
+  const name = holdersOf(image, "group", gid).find(
+    (group) => group !== pin.name && own(image.users, group)?.gid === gid,
+  );
+  if (name === undefined) return [];
+  return [{ pin, wants: `gid ${gid}`, finds: `gives gid ${gid} to ${showName(name)}`, sharedGroup: { name, gid } }];
+}
+
+const conflictsWith = memoize((image: Manifest) =>
+  memoize((pins: readonly AnyPin[]) =>
+    pins.flatMap((pin, at) => [
+      ...disagreements(pin, image),
+      ...takenId(pin, image, pins.slice(0, at)),
+      ...takenPrimaryGroup(pin, image),
+    ]),
+  ),
+);
+
+/** Only the old image can show that a shared gid used to be the account's own. */
+function isReal({ sharedGroup }: Conflict, before: Manifest | undefined): boolean {
+  return !sharedGroup || (before !== undefined && own(before.groups, sharedGroup.name)?.gid !== sharedGroup.gid);
+}
+
+function faultOf(instance: Instance, name: string, conflicts: readonly Conflict[]): Fault {
+  const image = showImage(instance.image.after, instance.manifests.after);
+  const parts = (key: "wants" | "finds") => listOf(unique(conflicts.map((conflict) => conflict[key])));
+  const step = conflicts.find(({ pin }) => pin.step)?.pin.step;
+  return {
+    message: `${showName(name)} is pinned to ${parts("wants")}, but image ${image} ${parts("finds")}.`,
+    evidence: unique(conflicts.map(({ pin }) => `pinned in ${showOrigin(pin)}`)),
+    fix:
+      `Create ${showName(name)} with the pinned ids in the image build, before any package is installed. ` +
+      "If no data carries those ids, change the pin instead: to the image's own ids for the account, or to free ones.",
+    site: step ? instance.userData.site : instance.image.site,
+    subject: name,
+    step,
+  };
+}
+
+export default defineRule({
+  id: "image/pin-conflict",
+  summary: "A pinned id disagrees with the image, or belongs to another account there",
+  severity: "error",
+  *check(instance, { settings }) {
+    const { image, manifests } = instance;
+    const pins = pinsOf(instance.boot, settings);
+    if (pins.length === 0) return;
+    if (manifests.after) {
+      const conflicts = conflictsWith(manifests.after)(pins).filter((conflict) => isReal(conflict, manifests.before));
+      for (const [name, clashes] of groupBy(conflicts, ({ pin }) => pin.name)) yield faultOf(instance, name, clashes);
+    }
+    // On an image that the machine already runs, the pins have been applied before.
+    if (instance.change !== "create" && image.swapped === false) return;
+    if (manifests.after) {
+      for (const { name, origin, unresolved } of pins.filter((pin) => pin.unresolved))
+        yield {
+          unchecked: `${showName(name)} is pinned in ${origin}, but ${unresolved}; give its ids under pins in tfcheck.yaml`,
+        };
+    } else if (image.swapped !== true || holdingsOf(instance, settings).length === 0) {
+      const names = listOf(unique(pins.map(({ name }) => showName(name))));
+      yield {
+        unchecked: `the pins of ${names} need a manifest of ${showImage(image.after)}; make one with "tfcheck image scan"`,
+      };
+    }
+  },
+});

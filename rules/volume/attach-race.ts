@@ -1,0 +1,81 @@
+import { type DiskUse, diskUses, userDataGap } from "../../src/images/swap/placement.js";
+import { siteOf } from "../../src/model/boot.js";
+import type { Volume } from "../../src/model/machine.js";
+import type { Instance } from "../../src/model/model.js";
+import { defineRule, type Fault } from "../../src/model/rule.js";
+import { listOf } from "../../src/support/words.js";
+
+const showVolumes = (volumes: readonly Volume[]) =>
+  listOf(
+    volumes.map(({ label }) => label),
+    6,
+    "or",
+  );
+
+function isSafe(use: DiskUse, uses: readonly DiskUse[]): boolean {
+  const waiting = uses.filter(
+    ({ step, volumes }) => step.waits && use.volumes.every((volume) => volumes.includes(volume)),
+  );
+  // The device is there once a format has waited for it, and a volume that is kept needs no format.
+  const followsWait = waiting.some((other) => other.step.kind === "format" && uses.indexOf(other) < uses.indexOf(use));
+  const isNeedless =
+    use.step.kind === "format" && use.volumes.every(({ fate }) => fate === "kept") && waiting.length > 0;
+  return use.step.waits || followsWait || isNeedless;
+}
+
+function faultOf(instance: Instance, { step, volumes }: DiskUse): Fault {
+  const [verb, outcome] =
+    step.kind === "format"
+      ? ["formats", "if the disk is not there yet, it is never formatted or mounted"]
+      : ["mounts", `if the disk is not there yet, data for ${step.mountPoint} lands on the root disk`];
+  const labels = showVolumes(volumes);
+  return {
+    message: `User data ${verb} ${step.device} without waiting, but volume ${labels} is attached only after the boot has started.`,
+    evidence: [
+      ...volumes.map(({ lateAttachment }) => `${lateAttachment?.address} needs the running instance`),
+      outcome,
+    ],
+    fix: [
+      "Wait for the device first, in bootcmd or at the top of the script:",
+      `until [ -e ${devicePath(step.device)} ]; do sleep 2; done`,
+      ...(step.kind === "mount" ? ["Or add x-systemd.device-timeout=300 to the mount's options."] : []),
+    ].join("\n"),
+    site: siteOf(instance, step),
+    subject: labels,
+    step,
+  };
+}
+
+/** `LABEL=state` appears as /dev/disk/by-label/state, and cloud-init's `vdb` as /dev/vdb. */
+function devicePath(device: string): string {
+  const [, tag, value] = /^((?:PART)?(?:LABEL|UUID))="?([^"]*)/.exec(device) ?? [];
+  if (tag) return `/dev/disk/by-${tag.toLowerCase()}/${value}`;
+  return /^\w+$/.test(device) ? `/dev/${device}` : device;
+}
+
+export default defineRule({
+  id: "volume/attach-race",
+  summary: "User data uses a volume, without waiting, that is attached only after the boot starts",
+  severity: "warning",
+  *check(instance) {
+    const late = instance.volumes.filter(({ lateAttachment }) => lateAttachment);
+    if (late.length === 0) return;
+    const uses = diskUses(instance);
+    const judged = new Set<Volume>();
+    for (const use of uses) {
+      const racing = use.volumes.filter((volume) => volume.lateAttachment && !judged.has(volume));
+      if (racing.length === 0 || isSafe(use, uses)) continue;
+      const { step, certain, volumes } = use;
+      if (certain && volumes.every(({ lateAttachment }) => lateAttachment)) {
+        for (const volume of racing) judged.add(volume);
+        yield faultOf(instance, use);
+      } else {
+        const doubt = `may be volume ${showVolumes(racing)}, which is attached after the boot starts`;
+        yield { unchecked: `${step.device} is used without waiting and ${doubt}; wait for it, or name it by id`, step };
+      }
+    }
+    const unseen = late.filter((volume) => !uses.some(({ volumes }) => volumes.includes(volume)));
+    const gap = unseen.length > 0 ? userDataGap(instance) : undefined;
+    if (gap) yield { unchecked: `whether user data waits for volume ${showVolumes(unseen)} is not known: ${gap}` };
+  },
+});

@@ -1,0 +1,25 @@
+import { showSwap } from "../../src/images/swap/swap.js";
+import { defineRule } from "../../src/model/rule.js";
+import { Unknown } from "../../src/model/value.js";
+
+export default defineRule({
+  id: "volume/root-wiped",
+  summary: "A change shown as an in-place update rebuilds the root disk",
+  severity: "note",
+  *check(instance) {
+    const { change, image } = instance;
+    if (change !== "rebuild" || image.root === "volume") return;
+    if (image.root instanceof Unknown) {
+      yield {
+        unchecked: `a rebuild erases a local root disk, and the kind of root is not known: ${image.root.reason}`,
+      };
+      return;
+    }
+    yield {
+      message: "The plan shows an in-place update, but it rebuilds the instance and erases its root disk.",
+      evidence: image.swapped === true ? [`the image changes ${showSwap(instance)}`] : [],
+      fix: "Move anything worth keeping to a volume first. Volumes, addresses and metadata survive the rebuild.",
+      site: image.site,
+    };
+  },
+});

@@ -1,0 +1,169 @@
+import type { AccountStep } from "../../model/boot.js";
+import type { IdRange, Manifest } from "../../model/manifest.js";
+import { own } from "../../support/collections.js";
+import { holdersOf, type IdKind, idTables, type ManifestDiff, showRange } from "../diff.js";
+import { CONTAINER_ACCOUNT, isOrdinaryId } from "../stateful.js";
+import { showName } from "../text.js";
+import type { AnyPin } from "./pins.js";
+
+/** What a swap does to one account's ids. `text` follows the account's name in a sentence. */
+export type Outcome =
+  { readonly kind: "kept" | "unpinned" } | { readonly kind: "shifts" | "may-shift" | "unknown"; readonly text: string };
+
+/** The images, and all else that gives accounts their ids. */
+export interface Accounts {
+  readonly diff: ManifestDiff;
+  readonly pins: readonly AnyPin[];
+  readonly created: readonly AccountStep[];
+  /** Why user data may hold pins that are not among `pins`. */
+  readonly gap?: string;
+  /** Whether the old machine surely booted from the same user data. */
+  readonly sameUserData: boolean;
+}
+
+type Ids = Partial<Record<"uid" | "gid" | "group", number>>;
+
+const KEPT: Outcome = { kind: "kept" };
+const WORDS = { uid: "uid", gid: "gid", group: "group id", subuid: "subordinate uids", subgid: "subordinate gids" };
+const FIRST_SUBORDINATE_ID = 100_000;
+
+const isIn = (image: Manifest, name: string) => Object.hasOwn(image.users, name) || Object.hasOwn(image.groups, name);
+
+/** The image's ids stand, unless a step changes existing accounts. Pins give the ids of accounts that it lacks. */
+function idsOn(image: Manifest, name: string, pins: readonly AnyPin[], created: readonly AccountStep[]): Ids {
+  const idOf = (kind: AnyPin["kind"], account: string, field: "uid" | "gid") => {
+    const given = pins.filter((pin) => pin.kind === kind && pin.name === account && pin[field] !== undefined);
+    const baked = kind === "user" ? own(image.users, account)?.[field] : own(image.groups, account)?.gid;
+    return given.find(({ step }) => step?.modifiesExisting)?.[field] ?? baked ?? given[0]?.[field];
+  };
+  const [uid, group] = [idOf("user", name, "uid"), idOf("group", name, "gid")];
+  if (uid === undefined) return { group };
+  const step = created.find((step) => step.type === "user" && step.name === name);
+  const applies = step?.modifiesExisting || !Object.hasOwn(image.users, name);
+  const primary = applies ? step?.primaryGroup : undefined;
+  if (primary !== undefined)
+    return { uid, group, gid: /^\d+$/.test(primary) ? Number(primary) : idOf("group", primary, "gid") };
+  // useradd gives a user's own group the same number, when that is free.
+  const mirrored = holdersOf(image, "group", uid).length === 0 ? uid : undefined;
+  const gid = idOf("user", name, "gid") ?? group ?? mirrored;
+  const followsGroup = gid === own(image.groups, name)?.gid;
+  return { uid, gid: followsGroup ? group : gid, group: group ?? (gid === mirrored ? mirrored : undefined) };
+}
+
+function takenBy({ after }: ManifestDiff, name: string, kind: IdKind, id: number): string {
+  const holder = holdersOf(after, kind, id).find((other) => other !== name);
+  return holder === undefined || kind === "gid" ? "" : ` (${id} is now ${showName(holder)}'s)`;
+}
+
+function idChanges(diff: ManifestDiff, name: string, before: Ids, after: Ids): string[] {
+  // A user's own group is covered by the gid, and only matters apart from it while it exists.
+  const groupMatters = before.uid === undefined || (before.group !== before.gid && after.group !== undefined);
+  return (groupMatters ? (["uid", "gid", "group"] as const) : (["uid", "gid"] as const)).flatMap((kind) => {
+    const [from, to] = [before[kind], after[kind]];
+    if (from === undefined || from === to) return [];
+    return [`${WORDS[kind]} ${from} → ${to ?? "unpinned"}${takenBy(diff, name, kind, from)}`];
+  });
+}
+
+function rangeChanges({ changes }: ManifestDiff, name: string): string[] {
+  return changes.flatMap(({ kind, before, after, ...change }) =>
+    change.name === name && kind.startsWith("sub") && before
+      ? [`${WORDS[kind]} ${showRange(before)} → ${after ? showRange(after) : "none"}`]
+      : [],
+  );
+}
+
+/** A pin fixes uid and gid, but useradd still hands out subordinate ranges in order of creation. */
+function reallocatedRange({ after }: ManifestDiff, range: IdRange): Outcome {
+  const ends = Object.values(after.subuids ?? {}).map(({ start, count }) => start + count);
+  const next = ends.reduce((highest, end) => Math.max(highest, end), FIRST_SUBORDINATE_ID);
+  const text = `is pinned, but its subordinate ids ${showRange(range)} are not`;
+  if (after.subuids && next !== range.start)
+    return { kind: "may-shift", text: `${text}: the next range starts at ${next}` };
+  return {
+    kind: "unknown",
+    text: `${text}, and depend on the order in which users are created; bake it into the image`,
+  };
+}
+
+function uncomparedRanges(diff: ManifestDiff, name: string): Outcome {
+  const hasRange = (kind: IdKind) => [diff.before, diff.after].some((image) => idTables(image)[kind]?.has(name));
+  const kind = diff.notCompared.find((kind) => name === CONTAINER_ACCOUNT || hasRange(kind));
+  if (!kind) return KEPT;
+  return {
+    kind: "unknown",
+    text: `may have other ${WORDS[kind]}: a manifest has no "${kind}s"; scan the image's disk`,
+  };
+}
+
+function unresolvedPin({ pins }: Accounts, name: string): Outcome | undefined {
+  const pin = pins.find((pin) => pin.name === name && pin.unresolved);
+  if (!pin) return undefined;
+  return {
+    kind: "unknown",
+    text: `is pinned in ${pin.origin}, but ${pin.unresolved}; give its ids under pins in tfcheck.yaml`,
+  };
+}
+
+/** The old image lacks the account, so provisioning or user data made it. */
+function withoutOldAccount(accounts: Accounts, name: string, old: Ids): Outcome {
+  // A pin that the new image contradicts is a pin conflict, and is reported as one.
+  if (
+    (old.uid ?? (accounts.pins.some((pin) => pin.kind === "user" && pin.name === name) ? undefined : old.group)) !==
+    undefined
+  )
+    return KEPT;
+  const unresolved = unresolvedPin(accounts, name);
+  if (unresolved) return unresolved;
+  if (isIn(accounts.diff.after, name))
+    return {
+      kind: "unknown",
+      text: "is only in the new image; give the ids that it has today under pins in tfcheck.yaml",
+    };
+  return accounts.gap
+    ? { kind: "unknown", text: `may be pinned in user data, but ${accounts.gap}` }
+    : { kind: "unpinned" };
+}
+
+function withoutNewAccount(accounts: Accounts, name: string, old: Ids, now: Ids): Outcome {
+  const { diff, gap } = accounts;
+  const changes = idChanges(diff, name, old, now);
+  const range = own(diff.before.subuids, name);
+  if (changes.length === 0) return range ? reallocatedRange(diff, range) : uncomparedRanges(diff, name);
+  const text = `is not in ${showName(diff.after.name)}, and no pin keeps its ids: ${changes.join(", ")}`;
+  if (gap) return { kind: "may-shift", text: `${text}, unless user data has one (${gap})` };
+  return unresolvedPin(accounts, name) ?? { kind: "shifts", text };
+}
+
+export function outcomeOf(accounts: Accounts, name: string): Outcome {
+  const { diff, pins, created, sameUserData } = accounts;
+  const old = idsOn(diff.before, name, pins, created);
+  const now = idsOn(diff.after, name, pins, created);
+  if (!isIn(diff.before, name)) return withoutOldAccount(accounts, name, old);
+  const baked = idsOn(diff.before, name, [], []);
+  const vanishes = Object.hasOwn(diff.before.users, name)
+    ? !Object.hasOwn(diff.after.users, name)
+    : !isIn(diff.after, name);
+  if (vanishes) return withoutNewAccount(accounts, name, old, now);
+  const changes = [...idChanges(diff, name, old, now), ...rangeChanges(diff, name)];
+  if (changes.length > 0) return { kind: "shifts", text: `changes ${changes.join(", ")}` };
+  const ifNewlyPinned = sameUserData ? [] : idChanges(diff, name, baked, now);
+  if (ifNewlyPinned.length > 0)
+    return {
+      kind: "may-shift",
+      text: `changes ${ifNewlyPinned.join(", ")}, unless the old user data set the same ids`,
+    };
+  return uncomparedRanges(diff, name);
+}
+
+/** The account's home directories, before and after. */
+export function homesOf({ diff, created }: Accounts, name: string): string[] {
+  const baked = [diff.before, diff.after].flatMap((image) => own(image.users, name)?.home ?? []);
+  const step = created.find((step) => step.type === "user" && step.name === name);
+  const made = step && (step.home ?? (baked.length === 0 ? `/home/${name}` : undefined));
+  return made === undefined ? baked : [...baked, made];
+}
+
+export function isOrdinaryUser({ diff }: Accounts, name: string): boolean {
+  return isOrdinaryId(own(diff.before.users, name)?.uid);
+}

@@ -1,0 +1,56 @@
+import type { ImageRef } from "../../model/machine.js";
+import type { Manifest } from "../../model/manifest.js";
+import type { Instance } from "../../model/model.js";
+import type { Settings } from "../../model/settings.js";
+import { Unknown } from "../../model/value.js";
+import { memoize, remember, unique } from "../../support/collections.js";
+import { diffManifests, type ManifestDiff } from "../diff.js";
+import { type Accounts, type Outcome, outcomeOf } from "./accounts.js";
+import { bootAccounts, pinsOf } from "./pins.js";
+import { userDataGap } from "./placement.js";
+
+/** A swap whose images both have manifests. */
+export interface Comparison extends Accounts {
+  /** Accounts that the old image has or user data creates, and whose ids are not simply kept. */
+  readonly affected: readonly string[];
+  outcome(name: string): Outcome;
+}
+
+export function showImage(image: ImageRef | Unknown | undefined, manifest?: Manifest): string {
+  if (image === undefined || image instanceof Unknown) return "an unknown image";
+  return image.name ?? manifest?.name ?? image.id ?? "an unknown image";
+}
+
+/** "from hpc-2205 to hpc-2207". */
+export function showSwap({ image, manifests }: Instance): string {
+  const [from, to] = [showImage(image.before, manifests.before), showImage(image.after, manifests.after)];
+  if (from !== to) return `from ${from} to ${to}`;
+  const id = (side: typeof image.before) => (side instanceof Unknown || !side?.id ? "" : ` (${side.id})`);
+  return `from ${from}${id(image.before)} to ${to}${id(image.after)}`;
+}
+
+function compare(accounts: Accounts): Comparison {
+  const outcomes = new Map<string, Outcome>();
+  const outcome = (name: string) => remember(outcomes, name, () => outcomeOf(accounts, name));
+  const { users, groups } = accounts.diff.before;
+  const created = accounts.created.filter(({ type }) => type === "user").map(({ name }) => name);
+  const names = unique([...Object.keys(users), ...Object.keys(groups), ...created]).sort();
+  return { ...accounts, outcome, affected: names.filter((name) => outcome(name).kind !== "kept") };
+}
+
+// A cluster's machines differ in their user data, but seldom in the accounts that it creates.
+const comparisons = memoize((_diff: ManifestDiff) => memoize((_settings: Settings) => new Map<string, Comparison>()));
+
+export function comparisonOf(instance: Instance, settings: Settings): Comparison | undefined {
+  const { before, after } = instance.manifests;
+  if (!before || !after) return undefined;
+  const diff = diffManifests(before, after);
+  const facts = {
+    created: bootAccounts(instance.boot),
+    gap: userDataGap(instance),
+    sameUserData: instance.userData.changed === false,
+  };
+  return remember(comparisons(diff)(settings), JSON.stringify(facts), () =>
+    compare({ diff, pins: pinsOf(instance.boot, settings), ...facts }),
+  );
+}
