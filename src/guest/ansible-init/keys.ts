@@ -32,11 +32,12 @@ export interface Entry {
   readonly credentials: { readonly field: string; readonly credential: Credential | Unknown }[];
 }
 
-export type BadKey = { readonly key: string; readonly list?: ListName } & (
-  | { readonly problem: "no-index" | "not-a-list" | "unknown-key" }
-  | { readonly problem: "unknown-field"; readonly entry: Entry; readonly field: string }
+export type BadKey = { readonly key: string } & (
+  | { readonly problem: "unknown-key"; readonly list?: undefined }
+  | { readonly problem: "no-index" | "not-a-list"; readonly list: ListName }
+  | { readonly problem: "unknown-field"; readonly list: ListName; readonly entry: Entry; readonly field: string }
   /** The list's own name, where the agent reads only indexed keys. */
-  | { readonly problem: "literal"; readonly entries: readonly Entry[] }
+  | { readonly problem: "literal"; readonly list: ListName; readonly entries: readonly Entry[] }
 );
 
 export interface Assembled {

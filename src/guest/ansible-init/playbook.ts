@@ -11,6 +11,7 @@ export interface PlaybookReference {
   readonly stage?: "pre" | "post";
   /** Absent for a file path, and for a name that cannot resolve. */
   readonly collection?: string;
+  readonly isFile?: boolean;
   readonly objection?: Objection;
 }
 
@@ -42,7 +43,7 @@ function resolveName(entry: Entry, name: string): PlaybookReference {
   if (parts.length >= 3 && parts.every((part) => WORD.test(part))) return { collection: parts.slice(0, 2).join(".") };
   if (name.includes("/") || (parts.length < 3 && EXTENSION.test(name))) {
     const undecided = `playbook ${name} is a file path, and the inputs do not show whether the image has it; a namespace.collection.playbook name can be checked`;
-    return { objection: { undecided } };
+    return { isFile: true, objection: { undecided } };
   }
   if (parts.length < 3)
     return rejected("cannot be found: a playbook's name has three parts, namespace.collection.playbook", giveName);

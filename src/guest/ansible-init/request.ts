@@ -34,6 +34,8 @@ export interface Request {
   readonly unknownLists: Partial<Record<ListName, Unknown>>;
   readonly badKeys: readonly BadKey[];
   readonly disabled: boolean | Unknown;
+  /** The value of ansible_init_disable; empty when there is none. */
+  readonly disableFlag: string;
 }
 
 type Metadata = Readonly<Record<string, string>>;
@@ -59,8 +61,8 @@ function decode(metadata: ReadonlyMap<string, string>, settings: Settings): Requ
   const readsJson = settings.ansibleInit.encoding === "json";
   const collections = assemble(metadata, "collections", readsJson);
   const playbooks = assemble(metadata, "playbooks", readsJson);
-  const flag = metadata.get(DISABLE_KEY) ?? "";
-  const disabled = holesIn(flag)[0] ?? flag.toLowerCase() === "true";
+  const disableFlag = metadata.get(DISABLE_KEY) ?? "";
+  const disabled = holesIn(disableFlag)[0] ?? disableFlag.toLowerCase() === "true";
   const certainty = disabled === false ? "certain" : "conditional";
   const strangers = [...metadata.keys()].filter((key) => key !== DISABLE_KEY && !belongsToList(key));
   return {
@@ -73,6 +75,7 @@ function decode(metadata: ReadonlyMap<string, string>, settings: Settings): Requ
       ...strangers.map((key) => ({ key, problem: "unknown-key" }) as const),
     ],
     disabled,
+    disableFlag,
   };
 }
 

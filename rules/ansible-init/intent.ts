@@ -1,0 +1,78 @@
+// What the configuration meant an instance to get, set against what its metadata holds.
+import { identityOf, type ListName, type Request, withoutExtension } from "../../src/guest/ansible-init/index.js";
+import { hasHole } from "../../src/model/holes.js";
+import type { Instance, Model } from "../../src/model/model.js";
+import { listOf } from "../../src/support/words.js";
+import { type Comparison, compareWithVariable } from "./reach.js";
+
+/** What an instance lacks of one list, and who asked for it. */
+export interface Shortfall {
+  readonly list: ListName;
+  readonly demand: "option" | "configuration" | "variable";
+  /** Particular entries or fields. Empty when the instance has none of the list, and any would do. */
+  readonly lacking: readonly string[];
+}
+
+export interface Assessment {
+  readonly shortfalls: readonly Shortfall[];
+  readonly doubts: readonly string[];
+}
+
+export function installs({ collections }: Request, name: string): boolean {
+  return collections.some((entry) => entry.installs?.includes(name));
+}
+
+/** Why entries whose contents are not known may install a collection, if there are any that work. */
+export function unsettledInstallers({ collections, unknownLists }: Request, name: string): string | undefined {
+  if (unknownLists.collections) return `the collections are not known: ${unknownLists.collections.reason}`;
+  const unsettled = collections.filter(
+    ({ installs, objection }) => !installs && !(objection && "problem" in objection),
+  );
+  if (unsettled.length === 0) return undefined;
+  return `${listOf(
+    unsettled.map(({ label }) => label),
+    6,
+    "or",
+  )} may install ${name}; list what it installs under ansibleInit.provides in tfcheck.yaml`;
+}
+
+export function lacksRequiredCollections(request: Request, instance: Instance, model: Model): boolean {
+  return request.badKeys.length === 0 && assess(request, "collections", instance, model).shortfalls.length > 0;
+}
+
+export function assess(request: Request, list: ListName, { expects }: Instance, model: Model): Assessment {
+  if (expects.ansibleInit === "optional") return { shortfalls: [], doubts: [] };
+  const unknown = request.unknownLists[list];
+  if (unknown) return { shortfalls: [], doubts: [`the ${list} are not known: ${unknown.reason}`] };
+
+  const named = (list === "collections" ? compareCollections : comparePlaybooks)(request, expects[list]);
+  const variable = compareWithVariable(request, list, model);
+  const shortfalls: Shortfall[] = [];
+  if (named.lacking.length > 0) shortfalls.push({ list, demand: "configuration", lacking: named.lacking });
+  if (variable.lacking.length > 0) shortfalls.push({ list, demand: "variable", lacking: variable.lacking });
+  const demand = expects.ansibleInit === "required" ? "configuration" : model.requireAnsibleInit && "option";
+  if (demand && request[list].length === 0 && shortfalls.length === 0) shortfalls.push({ list, demand, lacking: [] });
+  return { shortfalls, doubts: [...named.doubts, ...variable.doubts] };
+}
+
+function compareCollections(request: Request, names: readonly string[]): Comparison {
+  const comparison = { lacking: [] as string[], doubts: [] as string[] };
+  for (const name of names) {
+    const isLocation = request.collections.some(
+      ({ location }) => location && identityOf(location) === identityOf(name),
+    );
+    if (isLocation || installs(request, name)) continue;
+    const doubt = unsettledInstallers(request, name);
+    if (doubt) comparison.doubts.push(doubt);
+    // An entry that ansible-galaxy rejects may be the one that was meant, and has its own finding.
+    else if (request.collections.every((entry) => entry.installs)) comparison.lacking.push(`collection ${name}`);
+  }
+  return comparison;
+}
+
+function comparePlaybooks({ playbooks }: Request, names: readonly string[]): Comparison {
+  const present = playbooks.map(({ fields }) => withoutExtension(fields.name ?? ""));
+  const lacking = names.filter((name) => !present.includes(withoutExtension(name))).map((name) => `playbook ${name}`);
+  if (lacking.length === 0 || !present.some(hasHole)) return { lacking, doubts: [] };
+  return { lacking: [], doubts: [`a playbook whose name is not known may be ${listOf(lacking, 6, "or")}`] };
+}

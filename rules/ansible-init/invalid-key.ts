@@ -1,0 +1,98 @@
+import { nearest } from "../../src/config/index.js";
+import {
+  type BadKey,
+  DISABLE_KEY,
+  type Entry,
+  fieldName,
+  isField,
+  LIST_NAMES,
+  LISTS,
+  type ListName,
+} from "../../src/guest/ansible-init/index.js";
+import { defineRule, type Fault } from "../../src/model/rule.js";
+import { memoize } from "../../src/support/collections.js";
+import { listOf } from "../../src/support/words.js";
+import { flatteningOf, onRequest, RETRIES_FOREVER, siteOfKey } from "./shared.js";
+
+const USEFUL_FIELDS = { collections: ["name", "source", "type", "version"], playbooks: ["name", "stage"] };
+const shapeOf = (list: ListName) => `${LISTS[list].prefix}<index>_{${USEFUL_FIELDS[list].join(",")}}`;
+
+export default defineRule({
+  id: "ansible-init/invalid-key",
+  summary: "An ansible_init key that crashes the agent or has no effect",
+  severity: "error",
+  check: onRequest(({ badKeys }, instance) =>
+    badKeys.map((bad) => ({ ...describe(bad), subject: bad.key, site: siteOfKey(instance, bad.key) })),
+  ),
+});
+
+const describe = memoize((bad: BadKey): Fault => {
+  const { key } = bad;
+  switch (bad.problem) {
+    case "literal":
+      return {
+        message: `Metadata key ${key} has no effect: ansible-init reads only keys of the form ${shapeOf(bad.list)}.`,
+        fix: literalFix(bad.list, bad.entries),
+      };
+    case "not-a-list":
+      return {
+        message: `Metadata key ${key} is not a JSON list of entries, which ansibleInit.encoding says that the agent reads.`,
+        fix: `Set ${key} = jsonencode([{ name = "..." }]).`,
+      };
+    case "no-index": {
+      const { prefix } = LISTS[bad.list];
+      const rest = key.slice(prefix.length);
+      return {
+        message: `Metadata key ${key} crashes ansible-init, which expects both an index and a field after ${prefix}.`,
+        evidence: [RETRIES_FOREVER],
+        fix: `Rename it ${prefix}${isField(bad.list, rest) ? `0_${rest}` : `${rest || 0}_name`}. The form is ${shapeOf(bad.list)}.`,
+      };
+    }
+    case "unknown-field":
+      return {
+        message: `Metadata key ${key} has no effect: it gives entry ${bad.entry.index} the field "${bad.field}", and only ${listOf(USEFUL_FIELDS[bad.list])} are read.`,
+        fix: unknownFieldFix(bad.entry, bad.field),
+      };
+    case "unknown-key": {
+      const meant = intendedKey(key);
+      const forms = listOf([...LIST_NAMES.map(shapeOf), DISABLE_KEY]);
+      return {
+        message: `Metadata key ${key} has no effect: ansible-init does not read it.`,
+        fix: `${meant ? `Rename it ${meant}.` : "Remove it, or rename it."} The agent reads ${forms}.`,
+      };
+    }
+  }
+});
+
+function literalFix(list: ListName, entries: readonly Entry[]): string {
+  const { prefix } = LISTS[list];
+  const width = String(entries.length - 1).length;
+  const keys = entries.flatMap(({ index, fields }) =>
+    Object.entries(fields).map(([field, value]) => `  ${prefix}${index.padStart(width, "0")}_${field} = "${value}"`),
+  );
+  return [
+    ...(keys.length > 0 ? ["Replace it with one key for each field:", ...keys] : []),
+    `${keys.length > 0 ? "Or" : "Remove it, and"} merge into the metadata keys built from the list:`,
+    ...flatteningOf(list),
+    "If this site's agent does read JSON lists, set ansibleInit.encoding to json in tfcheck.yaml.",
+  ].join("\n");
+}
+
+function unknownFieldFix(entry: Entry, field: string): string {
+  const fields = USEFUL_FIELDS[entry.list];
+  const words = field.split("_");
+  const last = words.pop() ?? "";
+  if (words.length > 0 && fields.includes(last))
+    return `An index cannot hold an underscore: rename it ${LISTS[entry.list].prefix}${[entry.index, ...words].join("-")}_${last}.`;
+  const meant = nearest(field, fields);
+  return meant
+    ? `Rename it ${fieldName(entry, meant)}.`
+    : `Remove it, or rename it after the form ${shapeOf(entry.list)}.`;
+}
+
+function intendedKey(key: string): string | undefined {
+  const [, initial, index, field] = /^ansible.?init.(c|p)[a-z]*[-_]([^-_]+)[-_]([a-z]+)$/.exec(key.toLowerCase()) ?? [];
+  const list = initial === "c" ? "collections" : "playbooks";
+  if (field !== undefined && isField(list, field)) return `${LISTS[list].prefix}${index}_${field}`;
+  return nearest(key.slice("ansible_init".length), ["disable"]) && DISABLE_KEY;
+}

@@ -1,0 +1,81 @@
+import { hasEntries, LIST_NAMES, LISTS, type ListName, type Request } from "../../src/guest/ansible-init/index.js";
+import type { Model } from "../../src/model/model.js";
+import { defineRule, type Fault } from "../../src/model/rule.js";
+import { unique } from "../../src/support/collections.js";
+import { listOf } from "../../src/support/words.js";
+import { assess, type Shortfall } from "./intent.js";
+import { carriersOf } from "./reach.js";
+import { flatteningOf, onRequest, siteOfKey } from "./shared.js";
+
+const EXEMPT = "If this instance needs none, give it `ansibleInit: optional` under `instances` in tfcheck.yaml.";
+
+export default defineRule({
+  id: "ansible-init/missing",
+  summary: "An OpenStack instance lacks the collections or playbooks that it should carry",
+  severity: "note",
+  check(instance, model) {
+    return instance.expects.ansibleInit === "optional" ? [] : checkEntries(instance, model);
+  },
+});
+
+const checkEntries = onRequest(function* (request, instance, model) {
+  // The keys are the cause, and ansible-init/invalid-key reports them.
+  if (request.badKeys.length > 0) return;
+  const assessments = LIST_NAMES.map((list) => assess(request, list, instance, model));
+  const shortfalls = assessments.flatMap((assessment) => assessment.shortfalls);
+  const fault = shortfalls.length > 0 ? required(request, shortfalls) : unrequired(request, model);
+  if (fault) yield { ...fault, site: siteOfKey(instance) };
+  if (shortfalls.length > 0) return;
+  for (const doubt of unique(assessments.flatMap(({ doubts }) => doubts))) yield { unchecked: doubt };
+});
+
+function required(request: Request, shortfalls: readonly Shortfall[]): Fault {
+  const lists = unique(shortfalls.map(({ list }) => list));
+  const empty = lists.every((list) => request[list].length === 0);
+  const lacking = unique(shortfalls.flatMap(({ list, lacking }) => (lacking.length > 0 ? lacking : `any ${list}`)));
+  const fromVariables = shortfalls.filter(({ demand }) => demand === "variable").map(({ list }) => list);
+  return {
+    severity: "error",
+    message: empty
+      ? `The metadata has no ansible-init ${listOf(lists, 2, "or")}, although they are required.`
+      : `The ansible-init metadata lacks ${listOf(lacking)}.`,
+    evidence: unique(shortfalls.map(demandOf)),
+    fix: [
+      ...(fromVariables.length > 0 ? mergeVariables(fromVariables) : [addKeys(lists)]),
+      ...(hasEntries(request) ? [] : [EXEMPT]),
+    ].join("\n"),
+  };
+}
+
+function demandOf({ list, demand, lacking }: Shortfall): string {
+  if (demand === "option") return "--require-ansible-init demands collections and playbooks on every instance.";
+  if (demand === "variable")
+    return `Variable ${LISTS[list].literal} holds ${listOf(lacking)}, which the metadata does not.`;
+  return lacking.length > 0
+    ? `tfcheck.yaml requires ${listOf(lacking)} on this instance.`
+    : "tfcheck.yaml says `ansibleInit: required` for this instance.";
+}
+
+function unrequired(request: Request, model: Model): Fault | undefined {
+  const absent = LIST_NAMES.filter((list) => request[list].length === 0 && !request.unknownLists[list]);
+  if (absent.length === 0) return undefined;
+  const { known } = carriersOf(model);
+  const carried = absent.filter((list) => known[list].length > 0);
+  const fix = `${addKeys(absent)}\n${EXEMPT}`;
+  const [list] = carried;
+  if (!list) return { message: `The metadata has no ansible-init ${listOf(absent, 2, "or")}.`, fix };
+  return {
+    severity: "warning",
+    message: `The metadata has no ansible-init ${listOf(carried, 2, "or")}, although other instances carry them.`,
+    evidence: [`They are on ${listOf(known[list], 3)}.`],
+    fix,
+  };
+}
+
+function addKeys(lists: readonly ListName[]): string {
+  return `Add them to the instance's metadata, as ${listOf(lists.map((list) => `${LISTS[list].prefix}0_name`))} and so on.`;
+}
+
+function mergeVariables(lists: readonly ListName[]): string[] {
+  return ["Merge every entry and field into the instance's metadata:", ...lists.flatMap(flatteningOf)];
+}

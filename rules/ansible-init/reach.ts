@@ -1,0 +1,158 @@
+// How far the root variables ansible_init_collections and ansible_init_playbooks reach.
+import {
+  type Entry,
+  entryFrom,
+  identityOf,
+  LIST_NAMES,
+  LISTS,
+  type ListName,
+  type Request,
+  requestOf,
+} from "../../src/guest/ansible-init/index.js";
+import { hasHole, hole } from "../../src/model/holes.js";
+import type { Model } from "../../src/model/model.js";
+import { isList, isMap, Unknown, type Value } from "../../src/model/value.js";
+import { memoize, remember } from "../../src/support/collections.js";
+
+export interface Comparison {
+  /** Entries and fields that provably did not arrive. */
+  readonly lacking: readonly string[];
+  readonly doubts: readonly string[];
+}
+
+const NOTHING: Comparison = { lacking: [], doubts: [] };
+const NOUNS = { collections: "collection", playbooks: "playbook" };
+
+/** The addresses of the instances that have keys for each list, and every distinct request. */
+export const carriersOf = memoize(({ instances, settings }: Model) => {
+  const known: Record<ListName, string[]> = { collections: [], playbooks: [] };
+  const requests = new Set<Request>();
+  let someUnknown = false;
+  for (const { address, metadata } of instances) {
+    if (!metadata) continue;
+    if (metadata.entries instanceof Unknown) {
+      someUnknown = true;
+      continue;
+    }
+    const request = requestOf(metadata.entries, settings);
+    requests.add(request);
+    for (const list of LIST_NAMES)
+      if (request[list].length > 0 || request.badKeys.some((bad) => bad.list === list)) known[list].push(address);
+  }
+  return { known, requests: [...requests], someUnknown };
+});
+
+/**
+ * An instance that gets part of the variables must get all of them. One that gets nothing is at fault only when
+ * they reach no instance, since they may be meant for others.
+ */
+export function compareWithVariable(request: Request, list: ListName, model: Model): Comparison {
+  const deliveries = deliveriesTo(request, model);
+  const { lacking, doubts } = deliveries[list];
+  if (lacking.length === 0 || LIST_NAMES.some((name) => deliveries[name].reached === true)) return { lacking, doubts };
+  const elsewhere = reachOf(model);
+  if (elsewhere === false) return { lacking, doubts };
+  if (elsewhere === true) return NOTHING;
+  const doubt = `variable ${LISTS[list].literal} does not reach it, and may reach instances whose entries are not known`;
+  return { lacking: [], doubts: [doubt] };
+}
+
+interface Delivery extends Comparison {
+  /** Whether any entry of the variable arrived. */
+  readonly reached: boolean | "perhaps";
+}
+
+const reachOf = memoize((model: Model): Delivery["reached"] => {
+  const { requests, someUnknown } = carriersOf(model);
+  const reached = requests.flatMap((request) => LIST_NAMES.map((list) => deliveriesTo(request, model)[list].reached));
+  return reached.includes(true) || ((someUnknown || reached.includes("perhaps")) && "perhaps");
+});
+
+const cacheOf = memoize((_: Model) => new Map<Request, Record<ListName, Delivery>>());
+
+function deliveriesTo(request: Request, model: Model): Record<ListName, Delivery> {
+  return remember(cacheOf(model), request, () => ({
+    collections: deliveryOf(request, "collections", model),
+    playbooks: deliveryOf(request, "playbooks", model),
+  }));
+}
+
+function deliveryOf(request: Request, list: ListName, model: Model): Delivery {
+  const variable = `variable ${LISTS[list].literal}`;
+  const wanted = wantedBy(model.variable(LISTS[list].literal), list);
+  const delivered: readonly Entry[] = request[list];
+  if (wanted instanceof Unknown) {
+    const reached = delivered.length > 0 && "perhaps";
+    return { lacking: [], doubts: [`${variable} is not known: ${wanted.reason}`], reached };
+  }
+  if (wanted.length === 0) return { ...NOTHING, reached: false };
+  if (request.badKeys.some((bad) => bad.list === list)) return { ...NOTHING, reached: true };
+  if (request.unknownLists[list]) return { ...NOTHING, reached: "perhaps" };
+
+  const lacking: string[] = [];
+  const doubts: string[] = [];
+  let reached: Delivery["reached"] = false;
+  const names = new Set(wanted.flatMap(namesOf));
+  for (const entry of wanted) {
+    const label = `${NOUNS[list]} ${entry.fields.name || entry.fields.source || entry.index}`;
+    const copies = delivered.filter((candidate) => isCopy(candidate, entry, names));
+    if (copies.length > 0) {
+      reached = true;
+      lacking.push(...droppedFields(entry, copies).map((field) => `the ${field} of ${label}`));
+    } else if (delivered.some((candidate) => !isIdentifiable(candidate) || !isIdentifiable(entry))) {
+      reached ||= "perhaps";
+      doubts.push(`whether ${label} of ${variable} is among the entries depends on a name that is not known`);
+    } else lacking.push(label);
+  }
+  return { lacking, doubts, reached };
+}
+
+function wantedBy(value: Value | undefined, list: ListName): Entry[] | Unknown {
+  if (value instanceof Unknown) return value;
+  const spell = (field: Value) => (field instanceof Unknown ? hole(field) : field);
+  const items = isList(value) ? value : isMap(value) ? Object.values(value) : [];
+  return items.map(spell).flatMap((item, index) => {
+    if (typeof item === "string") return [entryFrom(item, list, index)];
+    if (!isMap(item)) return [];
+    return [
+      entryFrom(Object.fromEntries(Object.entries(item).map(([key, field]) => [key, spell(field)])), list, index),
+    ];
+  });
+}
+
+/** A Galaxy server is shared by many entries, so a source identifies one only when it has no name. */
+function namesOf({ fields }: Entry): string[] {
+  const name = fields.name || fields.source;
+  return name ? [identityOf(name)] : [];
+}
+
+function isIdentifiable(entry: Entry): boolean {
+  return namesOf(entry).some((name) => !hasHole(name));
+}
+
+/** A module may build on a name, putting a namespace or a server before it. */
+function isCopy(candidate: Entry, entry: Entry, wantedNames: ReadonlySet<string>): boolean {
+  const [name] = namesOf(entry);
+  const texts = [candidate.fields.name, candidate.fields.source].flatMap((text) => (text ? [identityOf(text)] : []));
+  if (name === undefined) return texts.length === 0;
+  return texts.some(
+    (text) =>
+      text === name || (!wantedNames.has(text) && /[./:]/.test(text.at(-name.length - 1) ?? "") && text.endsWith(name)),
+  );
+}
+
+/** Fields without which the entry still works, but differently. Other rules report those that break it. */
+function droppedFields({ fields }: Entry, copies: readonly Entry[]): string[] {
+  return (["version", "stage"] as const).filter((field) => {
+    const value = fields[field];
+    if (!value || hasHole(value) || value === "post" || value === "*") return false;
+    return copies.every((copy) => copy.fields[field] === undefined && !mayEmbed(copy, value));
+  });
+}
+
+function mayEmbed({ list, fields }: Entry, version: string): boolean {
+  return (
+    list === "collections" &&
+    [fields.name, fields.source].some((text) => text && (text.includes(version) || hasHole(text)))
+  );
+}
