@@ -1,7 +1,79 @@
-import type { Boot } from "../model/boot.js";
+import type { Boot, Step } from "../model/boot.js";
 import type { Machine } from "../model/machine.js";
 import type { Expectations, Settings } from "../model/settings.js";
+import { Unknown } from "../model/value.js";
+import { memoize, remember } from "../support/collections.js";
+import { ansibleInitRun } from "./ansible-init/index.js";
+import { bakedSteps } from "./appliance.js";
+import { type Environment, proxyFromEnvironment } from "./proxy.js";
+import { gitRemoteOf, isMetadataService, remoteOf } from "./remote.js";
+import { playUserData } from "./user-data.js";
 
-export function bootOf(_machine: Machine, _expects: Expectations, _settings: Settings): Boot {
-  return { steps: [], gaps: [] };
+interface Played extends Boot {
+  /** What a drop-in from the user data gives ansible-init, whose own unit sets no proxy. */
+  readonly agentEnvironment: Environment;
+}
+
+/** One for each run, so that nothing outlives its plan. */
+const playedIn = memoize((_run: Settings) => new Map<string, Played>());
+
+function playOnce({ userData: { content }, cloud }: Machine, settings: Settings): Played {
+  const key =
+    typeof content === "string"
+      ? `text ${content}`
+      : content instanceof Unknown
+        ? `unknown ${content.reason}`
+        : content && `bytes ${Buffer.from(content).toString("latin1")}`;
+  return remember(playedIn(settings), `${cloud.id} ${key}`, () => {
+    const { steps, gaps, defects, reader, system } = playUserData(content, cloud);
+    return { steps, gaps, defects, reader, agentEnvironment: system.environmentOf("ansible-init.service") };
+  });
+}
+
+function withProxy(step: Step, environment: Environment): Step {
+  if (environment.size === 0 || step.kind !== "fetch" || step.purpose === "peer") return step;
+  const scheme = step.target.ports.includes(80)
+    ? "http"
+    : step.target.ports.some((port) => port === 22 || port === 9418)
+      ? "ssh"
+      : "https";
+  return { ...step, proxy: proxyFromEnvironment(step.program, { ...step.target, scheme }, environment) };
+}
+
+function declaredFetch(url: string): Step[] {
+  const remote = url.includes("@") ? gitRemoteOf(url) : remoteOf(url, "https");
+  if (!remote) return [];
+  const { host, ports, protocol } = remote;
+  return [
+    {
+      kind: "fetch",
+      stage: "provisioning",
+      origin: "settings",
+      certainty: "certain",
+      what: "a fetch declared in tfcheck.yaml",
+      program: "provisioning",
+      purpose: isMetadataService(remote) ? "metadata" : "download",
+      target: { host, ports, protocol },
+    },
+  ];
+}
+
+/**
+ * ansible-init is not ordered after cloud-init, but it starts again until it works. Whatever user data sets up
+ * therefore reaches it in the end, and its steps come second.
+ */
+export function bootOf(machine: Machine, expects: Expectations, settings: Settings): Boot {
+  const { steps, gaps, defects, reader, agentEnvironment } = playOnce(machine, settings);
+  const agent = ansibleInitRun(machine, settings);
+  const agentSteps = [...agent.early, ...(agent.runsBaked ? bakedSteps(machine.metadata) : []), ...agent.late];
+  return {
+    steps: [
+      ...steps,
+      ...agentSteps.map((step) => withProxy(step, agentEnvironment)),
+      ...expects.fetches.flatMap(declaredFetch),
+    ],
+    gaps: [...gaps, ...agent.gaps],
+    defects,
+    reader,
+  };
 }

@@ -1,3 +1,4 @@
+import type { Severity } from "./settings.js";
 import type { Site } from "./site.js";
 
 /** A first boot, whatever formats describe it. Any string in it may hold holes. */
@@ -6,7 +7,16 @@ export interface Boot {
   readonly steps: readonly Step[];
   /** Why there may be steps that `steps` lacks. */
   readonly gaps: readonly Gap[];
+  /** The program that the user data is written for; absent when there is none or it cannot be told. */
+  readonly reader?: "cloud-init" | "Ignition";
+  readonly defects: readonly Defect[];
 }
+
+/** Something wrong with the user data as a document, in words that never quote it. */
+export type Defect = { readonly kind: "invalid" | "dropped" | "conflict" } & (
+  | { readonly message: string; readonly fix: string; readonly subject: string; readonly severity?: Severity }
+  | { readonly unchecked: string }
+);
 
 export interface Gap {
   readonly origin: Origin;
@@ -23,6 +33,8 @@ interface StepBase {
   /** The line of the user data, or the metadata key, that asks for it. */
   readonly line?: number;
   readonly key?: string;
+  /** The part of multipart user data that `line` counts in. */
+  readonly part?: string;
   /** `conditional`: it may not run. `tolerated`: the boot carries on as intended if it fails. */
   readonly certainty: "certain" | "conditional" | "tolerated";
 }
@@ -67,6 +79,10 @@ export interface WriteStep extends StepBase {
   readonly form: "file" | "directory" | "link" | "unit" | "drop-in";
   readonly user?: string;
   readonly group?: string;
+  /** What happens to a file that is already there. `keep`: only its owner or mode changes. */
+  readonly existing: "replace" | "append" | "keep" | "fail";
+  /** Set for a shell command, which edits on purpose where two declarations of one path are a mistake. */
+  readonly scripted?: boolean;
 }
 
 export interface AccountStep extends StepBase {
@@ -76,6 +92,8 @@ export interface AccountStep extends StepBase {
   readonly uid?: number;
   readonly gid?: number;
   readonly primaryGroup?: string;
+  /** Groups that must exist for the user to be created. */
+  readonly requiredGroups?: readonly string[];
   readonly home?: string;
   /** Whether the ids also apply to an account that the image already has, as Ignition's do. */
   readonly modifiesExisting: boolean;
@@ -107,6 +125,22 @@ export interface MountStep extends DiskStep {
 export interface RunStep extends StepBase {
   readonly kind: "run";
   readonly what: string;
+  readonly state?: StateLookup;
+}
+
+/** Where Salt looks for a state that it is told to run, and where the user data puts it. */
+export interface StateLookup {
+  readonly sls: string;
+  readonly environment: string;
+  /** Whose `file_roots` apply. */
+  readonly side: "master" | "minion";
+  /** Whether it is a minion's `state.orchestrate`, which never asks the master for files. */
+  readonly orchestrates: boolean;
+  readonly roots: readonly string[];
+  readonly outcome:
+    | { readonly is: "found" }
+    | { readonly is: "unknown"; readonly reason: string }
+    | { readonly is: "elsewhere"; readonly root: string; readonly file?: string; readonly masterHasRoot: boolean };
 }
 
 export type Step = FetchStep | ConfigureStep | WriteStep | AccountStep | FormatStep | MountStep | RunStep;

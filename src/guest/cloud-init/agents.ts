@@ -1,0 +1,118 @@
+// The smaller modules that use the network: enrolment, configuration management, keys and callbacks.
+import { fetchPackages } from "../packages.js";
+import { gitRemoteOf, https, remoteOf } from "../remote.js";
+import { quoteWord, runShell } from "../shell/index.js";
+import { during, perhaps } from "../timeline.js";
+import { runCommandList } from "./commands.js";
+import { inFinalStage, type Module } from "./module.js";
+
+/** Upstream schedules this module only on Alpine and Photon. */
+export const resolvConf: Module = (timeline, config) => {
+  const settings = config.get("resolv_conf");
+  if (config.get("manage_resolv_conf").isTrue)
+    timeline.configure(
+      during("cloud-init resolv_conf", settings, "conditional"),
+      "resolver",
+      "resolv_conf",
+      settings.get("nameservers").texts,
+    );
+};
+
+export const snapCommands: Module = (timeline, config) => {
+  const commands = config.get("snap").get("commands");
+  const listed = commands.isMap ? commands.entries.map(([, command]) => command) : commands.oneOrMany;
+  // A command given as a list may leave out the word "snap".
+  const whole = listed.map((command) =>
+    command.isList && command.texts[0] !== "snap" ? command.with([command.with("snap"), ...command.items]) : command,
+  );
+  if (whole.length > 0) runCommandList(timeline, commands.with(whole), during("cloud-init snap", commands));
+};
+
+export const importSshKeys: Module = (timeline, config) => {
+  const lists = [config, ...config.get("users").items.filter((user) => user.isMap)].map((node) =>
+    node.get("ssh_import_id"),
+  );
+  for (const id of lists.flatMap((list) => list.oneOrMany)) {
+    const target = https(id.text?.startsWith("gh:") ? "api.github.com" : "launchpad.net");
+    const context = perhaps(during("cloud-init ssh_import_id", id), id.unknown);
+    timeline.fetch(context, { what: "SSH keys (ssh_import_id)", program: "ssh-import-id", target });
+  }
+};
+
+export const subscribe: Module = (timeline, config) => {
+  const settings = config.get("rh_subscription");
+  if (!settings.present) return;
+  const server = settings.get("server-hostname").text ?? settings.get("server_hostname").text;
+  timeline.fetch(perhaps(during("cloud-init rh_subscription", settings), settings.unknown), {
+    what: "a Red Hat subscription",
+    program: "subscription-manager",
+    target: remoteOf(server ?? "subscription.rhsm.redhat.com", "https"),
+  });
+};
+
+export const installTimeClient: Module = (timeline, config) => {
+  const ntp = config.get("ntp");
+  if (ntp.present && ntp.get("enabled").value !== false)
+    fetchPackages(timeline, during("cloud-init ntp", ntp, "conditional"), {
+      what: "packages (an NTP client, if the image has none)",
+    });
+};
+
+export const puppet: Module = (timeline, config) => {
+  const settings = config.get("puppet");
+  if (!settings.present) return;
+  const context = inFinalStage(timeline, "cloud-init puppet", settings);
+  if (settings.get("install").value !== false) {
+    const target = remoteOf(settings.get("aio_install_url").text ?? "https://raw.githubusercontent.com");
+    if (settings.get("install_type").text === "aio")
+      timeline.fetch(context, { what: "the Puppet installer", program: "cloud-init", target });
+    else fetchPackages(timeline, context, { what: "packages (puppet)" });
+  }
+  timeline.add(context, { kind: "run", what: "Puppet" });
+};
+
+export const chef: Module = (timeline, config) => {
+  const settings = config.get("chef");
+  if (!settings.present) return;
+  const context = inFinalStage(timeline, "cloud-init chef", settings);
+  const installing = perhaps(context, !settings.get("force_install").isTrue);
+  const url = { omnibus: settings.get("omnibus_url").text ?? "https://www.chef.io", gems: "https://rubygems.org" };
+  const method = settings.get("install_type").text;
+  if (method === "omnibus" || method === "gems")
+    timeline.fetch(installing, { what: "Chef", program: "cloud-init", target: remoteOf(url[method]) });
+  else fetchPackages(timeline, installing, { what: "packages (chef)" });
+  timeline.fetch(context, {
+    what: "Chef cookbooks",
+    program: "chef-client",
+    target: remoteOf(settings.get("server_url").text ?? ""),
+  });
+  timeline.add(context, { kind: "run", what: "Chef" });
+};
+
+export const ansible: Module = (timeline, config) => {
+  const settings = config.get("ansible");
+  if (!settings.present) return;
+  const context = inFinalStage(timeline, "cloud-init ansible", settings);
+  if ((settings.get("install_method").text ?? settings.get("install-method").text) === "pip")
+    runShell(timeline, "pip install ansible", perhaps(context));
+  else fetchPackages(timeline, perhaps(context), { what: "packages (ansible, if the image lacks it)" });
+  for (const action of settings.get("galaxy").get("actions").items)
+    runShell(timeline, action.texts.map(quoteWord).join(" "), context);
+  for (const pull of settings.get("pull").oneOrMany)
+    timeline.fetch(context, {
+      what: "a repository (ansible-pull)",
+      program: "git",
+      target: gitRemoteOf(pull.get("url").text ?? ""),
+    });
+  timeline.add(context, { kind: "run", what: "Ansible" });
+};
+
+export const phoneHome: Module = (timeline, config) => {
+  const url = config.get("phone_home").get("url");
+  if (!url.text) return;
+  const target = remoteOf(url.text.replace(/\$\{?INSTANCE_ID\}?/g, "id"));
+  timeline.fetch(
+    { ...inFinalStage(timeline, "cloud-init phone_home", url), certainty: "tolerated" },
+    { what: "the phone_home URL", program: "cloud-init", target },
+  );
+};

@@ -1,0 +1,58 @@
+import { Unknown } from "../../model/value.js";
+import { describePlace, type Node } from "../node.js";
+import type { Timeline } from "../timeline.js";
+import { whyUnknown } from "../unknowns.js";
+import type { DuplicateKey } from "../yaml/compose.js";
+import { readYaml, YamlProblem } from "../yaml/index.js";
+import { isKeptIn } from "./merge.js";
+
+interface Source {
+  readonly text: string;
+  readonly name?: string | undefined;
+  readonly templated?: boolean;
+}
+
+function reportDuplicate(timeline: Timeline, { key, discarded, kept }: DuplicateKey): void {
+  const keeps = isKeptIn(discarded, kept);
+  if (keeps === true) return;
+  const message = `The key ${key} at line ${discarded.line} is repeated at ${describePlace(kept)}, and cloud-init silently keeps only the later one`;
+  timeline.defects.push(
+    keeps === false
+      ? { kind: "dropped", subject: key, message: `${message}.`, fix: `Join the two into one ${key} key.` }
+      : { kind: "dropped", unchecked: `${message}; whether their values differ is not known yet` },
+  );
+}
+
+/** A part's YAML, or nothing when cloud-init would drop the part or tfcheck cannot read it. */
+export function readDocument(
+  timeline: Timeline,
+  { text, name, templated }: Source,
+  shape: "map" | "list",
+): Node | undefined {
+  const subject = name ?? "the user data";
+  const yaml = readYaml(text, name);
+  if (yaml instanceof Unknown) return void timeline.unreadable(`${subject} cannot be read: ${yaml.reason}`);
+  if (yaml instanceof YamlProblem) {
+    if (templated) return void timeline.unreadable(`${subject} is not YAML until Jinja has rendered it`);
+    const place = describePlace({ line: yaml.line, part: name });
+    return void timeline.invalid(
+      subject,
+      `cloud-init discards ${subject}: line ${yaml.line} is not valid YAML, as ${yaml.reason}.`,
+      `Correct ${place}. Pass interpolated values through jsonencode(), which quotes them, or build the document with yamlencode().`,
+    );
+  }
+  const { root, missing, duplicates } = yaml;
+  if (missing) timeline.unreadable(`some lines of ${subject} are not known: ${missing.reason}`);
+  if (!templated) for (const duplicate of duplicates) reportDuplicate(timeline, duplicate);
+  if (shape === "map" ? root.isMap : root.isList) return root;
+  if (root.unknown) timeline.unreadable(`${subject} is not known: ${whyUnknown(root.text)}`);
+  else if (root.present)
+    timeline.invalid(
+      subject,
+      `cloud-init discards ${subject}: its YAML is not a ${shape}.`,
+      shape === "map"
+        ? "Write it as keys and values, or declare it a script (#!, text/x-shellscript)."
+        : "Write an archive as a list of parts.",
+    );
+  return undefined;
+}

@@ -1,0 +1,67 @@
+import { Node } from "../node.js";
+import type { Timeline } from "../timeline.js";
+import { usersAndGroups } from "./accounts.js";
+import {
+  ansible,
+  chef,
+  importSshKeys,
+  installTimeClient,
+  phoneHome,
+  puppet,
+  resolvConf,
+  snapCommands,
+  subscribe,
+} from "./agents.js";
+import { runBoothooks, runCommandList, runFinalScripts } from "./commands.js";
+import { diskSetup, mounts } from "./disks.js";
+import { readDocument } from "./document.js";
+import { MergedConfig } from "./merge.js";
+import type { Module } from "./module.js";
+import { addYumRepositories, configureApt, installPackages } from "./packages.js";
+import { CLOUD_CONFIG, type Part, splitIntoParts } from "./parts.js";
+import { writeDeferredFiles, writeFiles } from "./write-files.js";
+
+const bootcmd: Module = (timeline, config) => runCommandList(timeline, config.get("bootcmd"), { stage: "bootcmd" });
+
+/** In the order of upstream's cloud.cfg, whatever the order of the document. */
+const MODULES: readonly Module[] = [
+  // The init stage.
+  bootcmd,
+  writeFiles,
+  diskSetup,
+  mounts,
+  resolvConf,
+  usersAndGroups,
+  // The config stage.
+  snapCommands,
+  importSshKeys,
+  configureApt,
+  subscribe,
+  addYumRepositories,
+  installTimeClient,
+  // The final stage, up to its scripts.
+  installPackages,
+  writeDeferredFiles,
+  puppet,
+  chef,
+  ansible,
+];
+
+function mergeConfigs(timeline: Timeline, parts: readonly Part[]): Node {
+  const merged = new MergedConfig(timeline);
+  for (const part of parts.filter(({ type }) => type === CLOUD_CONFIG)) {
+    const root = readDocument(timeline, part, "map");
+    if (root) merged.add({ root, name: part.name ?? "the user data", mergeType: part.mergeType });
+  }
+  return merged.root ?? new Node(new Map());
+}
+
+export function playCloudInit(timeline: Timeline, text: string): void {
+  const parts = splitIntoParts(timeline, text);
+  if (parts.length > 0) timeline.reader = "cloud-init";
+  const config = mergeConfigs(timeline, parts);
+  runBoothooks(timeline, parts);
+  for (const module of MODULES) module(timeline, config);
+  runFinalScripts(timeline, config, parts);
+  phoneHome(timeline, config);
+}

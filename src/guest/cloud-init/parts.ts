@@ -1,0 +1,190 @@
+// How cloud-init takes user data apart, before any of it runs.
+import { hasHole } from "../../model/holes.js";
+import { Unknown } from "../../model/value.js";
+import { isGzip, unknownText } from "../encodings.js";
+import { remoteOf } from "../remote.js";
+import type { Timeline } from "../timeline.js";
+import { readDocument } from "./document.js";
+import { contentType, decodeBody, type Entity, parameter, parseEntity, splitMultipart } from "./mime.js";
+import { reportUnrecognised } from "./unrecognised.js";
+
+const MAX_PART_NESTING = 8;
+const MIME_HEADER_WINDOW = 4096;
+
+export const CLOUD_CONFIG = "text/cloud-config";
+export const SCRIPT = "text/x-shellscript";
+export const BOOTHOOK = "text/cloud-boothook";
+
+/** Longer prefixes come before those that they extend. */
+const PREFIXES = [
+  ["#cloud-config-archive", "text/cloud-config-archive"],
+  ["#cloud-config-jsonp", "text/cloud-config-jsonp"],
+  ["#cloud-config", CLOUD_CONFIG],
+  ["#!", SCRIPT],
+  ["#include", "text/x-include-url"],
+  ["#cloud-boothook", BOOTHOOK],
+  ["#part-handler", "text/part-handler"],
+  ["## template: jinja", "text/jinja2"],
+] as const;
+
+export interface Part {
+  readonly type: string;
+  readonly text: string;
+  /** As findings name it; absent when the user data is one document. */
+  readonly name?: string | undefined;
+  readonly filename?: string | undefined;
+  readonly mergeType?: string | undefined;
+  /** Jinja statements decide which of its lines count. */
+  readonly templated?: boolean;
+  /** It comes out of an archive, and so cannot be one. */
+  readonly archived?: boolean;
+}
+
+function detect(text: string): string | undefined {
+  // Unlike trimStart, Python's lstrip leaves a byte-order mark.
+  const start = text
+    .replace(/^[^\S\uFEFF]+/, "")
+    .slice(0, 32)
+    .toLowerCase();
+  return PREFIXES.find(([prefix]) => start.startsWith(prefix))?.[1];
+}
+
+/** Keeps every line where it is, with expressions as holes and statements left out. */
+function renderJinja(text: string): { text: string; templated: boolean } {
+  const value = unknownText("a Jinja template fills it in at boot");
+  const rendered = text
+    .replace(/^\s*##.*/, "")
+    .replace(/\{\{[^{}]*\}\}/g, value)
+    .replace(/\{%[^%]*%\}|\{#[^#]*#\}/g, (statement) => statement.replace(/[^\n]/g, ""));
+  return { text: rendered, templated: text.includes("{%") };
+}
+
+class Splitter {
+  readonly parts: Part[] = [];
+  private count = 0;
+
+  constructor(private readonly timeline: Timeline) {}
+
+  message(text: string): void {
+    const isMime = /mime-version:/i.test(text.slice(0, MIME_HEADER_WINDOW));
+    const entity = isMime ? parseEntity(text) : undefined;
+    if (entity?.headers.size) this.entity(entity, 0);
+    else if (isMime && !detect(text) && /^\s+(content-type|mime-version):/i.test(text))
+      this.timeline.invalid(
+        "MIME",
+        "cloud-init ignores the user data: white space precedes its MIME headers.",
+        "Start the first header in the first column of the first line; <<- strips a heredoc's indentation.",
+      );
+    else this.part({ type: "text/plain", text });
+  }
+
+  private entity(entity: Entity, depth: number): void {
+    const type = contentType(entity);
+    if (!type.startsWith("multipart/")) this.leaf(entity, type);
+    else if (depth < MAX_PART_NESTING) this.multipart(entity, depth);
+    else this.timeline.unreadable(`the MIME parts of the user data nest over ${MAX_PART_NESTING} deep`);
+  }
+
+  private multipart(entity: Entity, depth: number): void {
+    const children = splitMultipart(entity);
+    if (children) for (const child of children) this.entity(child, depth + 1);
+    else if (hasHole(entity.body) || hasHole(entity.headers.get("content-type") ?? ""))
+      this.timeline.unreadable("the parts of the user data are not known until apply");
+    else
+      this.timeline.invalid(
+        "MIME",
+        "cloud-init finds no parts in the user data: no line matches its MIME boundary.",
+        "Start each part with two hyphens and the boundary that Content-Type names, in the first column.",
+      );
+  }
+
+  private leaf(entity: Entity, declared: string): void {
+    const filename = parameter(entity, "content-disposition", "filename");
+    const name = this.nextName(filename);
+    const body = decodeBody(entity);
+    const compressed = typeof body !== "string" && isGzip(body);
+    const plain = compressed ? this.timeline.inflater.inflate(body) : body;
+    const mergeType = entity.headers.get("merge-type") || entity.headers.get("x-merge-type");
+    const type = compressed ? "text/plain" : declared;
+    if (plain instanceof Unknown) this.timeline.unreadable(`${name} cannot be read: ${plain.reason}`);
+    else if (plain === undefined)
+      this.timeline.invalid(
+        name,
+        `cloud-init cannot decompress ${name}.`,
+        "Compress it again, and encode the bytes as base64.",
+      );
+    else this.part({ type, text: plain.toString().replaceAll("\r\n", "\n"), name, filename, mergeType });
+  }
+
+  private nextName(filename: string | undefined): string {
+    this.count++;
+    return `part ${filename && !hasHole(filename) ? filename : this.count}`;
+  }
+
+  private part(part: Part): void {
+    const { timeline } = this;
+    const name = part.name ?? "the user data";
+    if (/^[^\S\uFEFF]*$/.test(part.text)) return;
+    const undeclared = part.type === "text/plain" || part.type === "text/x-not-multipart";
+    const type = undeclared || part.type === SCRIPT ? (detect(part.text) ?? part.type) : part.type;
+    if (type === part.type && undeclared) reportUnrecognised(timeline, part.text, name);
+    else if (type === "text/jinja2") this.template(part);
+    else if (type === "text/cloud-config-archive" && !part.archived) this.archive(part);
+    else if (/^text\/x-include(-once)?-url$/.test(type)) this.include(part);
+    else if (type === CLOUD_CONFIG || type === BOOTHOOK || type.startsWith(SCRIPT)) this.parts.push({ ...part, type });
+    else this.other(type, name);
+  }
+
+  private other(type: string, name: string): void {
+    const hasHandler = this.timeline.gaps.length > 0;
+    if (hasHandler || hasHole(type) || /part-handler|jsonp|upstart|^application\/(?!(x-)?(yaml|sh)$)/.test(type))
+      this.timeline.unreadable(`${name} has the type ${type}, which tfcheck does not read`);
+    else
+      this.timeline.invalid(
+        name,
+        `cloud-init ignores ${name}: it has no handler for the type ${type}.`,
+        `Set its content type to ${CLOUD_CONFIG} or ${SCRIPT}.`,
+      );
+  }
+
+  private template(part: Part): void {
+    const rendered = renderJinja(part.text);
+    const name = part.name ?? "the user data";
+    if (rendered.templated) this.timeline.gap(`Jinja statements decide at boot what ${name} holds`);
+    const type = detect(rendered.text);
+    if (type === SCRIPT) this.parts.push({ ...part, ...rendered, type, text: rendered.text.trimStart() });
+    else if (type === CLOUD_CONFIG || type === BOOTHOOK) this.parts.push({ ...part, ...rendered, type });
+    else reportUnrecognised(this.timeline, rendered.text, name);
+  }
+
+  private archive(part: Part): void {
+    for (const entry of readDocument(this.timeline, part, "list")?.items ?? []) {
+      const text = (entry.isMap ? entry.get("content") : entry).text ?? "";
+      const filename = entry.isMap ? entry.get("filename").text : undefined;
+      const type = (entry.isMap ? entry.get("type").text : undefined) ?? detect(text) ?? CLOUD_CONFIG;
+      const mergeType = entry.entries.find(([key]) => /^(x-)?merge-type$/i.test(key))?.[1].text;
+      this.part({ type, text, filename, mergeType, name: this.nextName(filename), archived: true });
+    }
+  }
+
+  private include({ text, name }: Part): void {
+    const urls = text.split("\n").map((line) => line.replace(/^#include(-once)?/i, "").trim());
+    for (const [at, url] of urls.entries()) {
+      if (!url || url.startsWith("#")) continue;
+      const context = { stage: "cloud-init #include", line: at + 1, part: name };
+      this.timeline.fetch(context, {
+        what: "included user data",
+        program: "cloud-init",
+        target: remoteOf(url, "http"),
+      });
+    }
+    this.timeline.gap("#include brings in user data from a URL, which tfcheck does not fetch");
+  }
+}
+
+/** The cloud-config documents, scripts and boothooks, in order. All else is reported as it is met. */
+export function splitIntoParts(timeline: Timeline, text: string): Part[] {
+  const splitter = new Splitter(timeline);
+  splitter.message(text.replaceAll("\r\n", "\n"));
+  return splitter.parts;
+}

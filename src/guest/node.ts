@@ -1,0 +1,93 @@
+import { asHole } from "../model/holes.js";
+
+/** Where in the user data something is written. */
+export interface At {
+  readonly line?: number | undefined;
+  readonly part?: string | undefined;
+}
+
+export const MAX_NESTING = 100;
+
+type Content = undefined | null | boolean | number | string | readonly Node[] | ReadonlyMap<string, Node>;
+
+const TRUE_WORDS = new Set(["true", "1", "on", "yes"]);
+
+/** A value of a YAML or JSON document, with its place. Asking for the wrong shape gives nothing, never a throw. */
+export class Node implements At {
+  constructor(
+    readonly value: Content,
+    readonly line?: number,
+    readonly part?: string,
+  ) {}
+
+  static from(data: unknown, depth = 0): Node {
+    if (depth > MAX_NESTING) return ABSENT;
+    if (Array.isArray(data)) return new Node(data.map((item) => Node.from(item, depth + 1)));
+    if (typeof data !== "object" || data === null) return new Node(data as Content);
+    return new Node(new Map(Object.entries(data).map(([key, item]) => [key, Node.from(item, depth + 1)])));
+  }
+
+  with(value: Content): Node {
+    return new Node(value, this.line, this.part);
+  }
+
+  /** Whatever lies inside an unknown value is itself unknown. */
+  get(key: string): Node {
+    if (this.value instanceof Map) return this.value.get(key) ?? ABSENT;
+    return this.unknown ? this : ABSENT;
+  }
+
+  get present(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  get isList(): boolean {
+    return Array.isArray(this.value);
+  }
+
+  get isMap(): boolean {
+    return this.value instanceof Map;
+  }
+
+  /** One hole and nothing else, which may stand for a value of any shape. */
+  get unknown(): boolean {
+    return typeof this.value === "string" && asHole(this.value) !== undefined;
+  }
+
+  get items(): readonly Node[] {
+    return Array.isArray(this.value) ? this.value : [];
+  }
+
+  /** A list's items, or a lone value as a list of one. */
+  get oneOrMany(): readonly Node[] {
+    return this.isList || !this.present ? this.items : [this];
+  }
+
+  get entries(): [string, Node][] {
+    return this.value instanceof Map ? [...this.value] : [];
+  }
+
+  get text(): string | undefined {
+    return this.present && typeof this.value !== "object" ? String(this.value) : undefined;
+  }
+
+  get texts(): string[] {
+    return this.oneOrMany.flatMap((item) => item.text ?? []);
+  }
+
+  get integer(): number | undefined {
+    return /^\d+$/.test(this.text ?? "") ? Number(this.text) : undefined;
+  }
+
+  get isTrue(): boolean {
+    return TRUE_WORDS.has(this.text?.trim().toLowerCase() ?? "");
+  }
+}
+
+export const ABSENT = new Node(undefined);
+
+/** "line 3 of part web.yaml", or "the user data" when there is no closer place. */
+export function describePlace({ line, part }: At): string {
+  const whole = part ?? "the user data";
+  return line === undefined ? whole : `line ${line} of ${whole}`;
+}

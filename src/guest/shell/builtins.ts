@@ -1,0 +1,69 @@
+import { hasHole } from "../../model/holes.js";
+import { PROXY_VARIABLE } from "../proxy.js";
+import type { Timeline } from "../timeline.js";
+import { whyUnknown } from "../unknowns.js";
+import { Options } from "./call.js";
+import type { Frame } from "./frame.js";
+import { RUNTIME } from "./scope.js";
+import { ASSIGNMENT } from "./wrappers.js";
+
+export function assign(timeline: Timeline, { scope, context }: Frame, name: string, value: string): void {
+  scope.set(name, value);
+  if (PROXY_VARIABLE.test(name)) timeline.configure(context, "proxy", name, [value]);
+}
+
+type Builtin = (args: readonly string[], frame: Frame, timeline: Timeline) => void;
+
+const declare =
+  (exports: boolean): Builtin =>
+  (args, frame, timeline) => {
+    const options = new Options(args);
+    for (const operand of options.operands) {
+      const [, name = operand, value] = ASSIGNMENT.exec(operand) ?? [];
+      if (hasHole(name)) timeline.gap(`${frame.context.stage} sets variables that are not known: ${whyUnknown(name)}`);
+      if (value !== undefined) assign(timeline, frame, name, value);
+      if (exports || options.has("-x")) frame.scope.exported.add(name);
+    }
+  };
+
+const leave =
+  (how: "returned" | "exited"): Builtin =>
+  ([status = "0"], { scope, branched, guarded }) => {
+    if (guarded) scope.guarded = true;
+    if (!branched && !guarded) scope.ended = how;
+    // Leaving with a failure is no way for the boot to go well without the steps that follow.
+    else if (!guarded && !/^[1-9]/.test(status)) scope.ended = "perhaps";
+  };
+
+/** The commands that change the shell itself. */
+export const BUILTINS = new Map<string, Builtin>([
+  ["export", declare(true)],
+  ...["declare", "typeset", "local", "readonly"].map((name): [string, Builtin] => [name, declare(false)]),
+  ["exit", leave("exited")],
+  ["return", leave("returned")],
+  [
+    "unset",
+    (names, { scope }) => {
+      for (const name of names) scope.set(name, "");
+    },
+  ],
+  [
+    "read",
+    (names, { scope }) => {
+      for (const name of names) scope.set(name, RUNTIME);
+    },
+  ],
+  [
+    "shift",
+    ([count = "1"], { scope }) => {
+      scope.parameters = scope.parameters.slice(Number(count));
+    },
+  ],
+  [
+    "set",
+    (args, { scope }) => {
+      const toggle = args.findLast((word) => /^[-+][a-z]+$/.test(word) && word.includes("a"));
+      if (toggle || args.includes("allexport")) scope.exportsAll = (toggle ?? args[0])?.startsWith("-") ?? false;
+    },
+  ],
+]);

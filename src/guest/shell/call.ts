@@ -1,0 +1,70 @@
+import type { Context, Timeline } from "../timeline.js";
+
+/** One run of a program, with its arguments expanded. */
+export interface Call {
+  readonly timeline: Timeline;
+  readonly context: Context;
+  readonly program: string;
+  readonly args: readonly string[];
+  /** Standard input, when something is piped or redirected to it. */
+  readonly input: string | undefined;
+  /** It runs only after a look at what a disk holds has found nothing. */
+  readonly guarded: boolean;
+  /** Runs text in a new shell, with the context's environment. */
+  shell(text: string, context: Context, parameters?: readonly string[]): void;
+}
+
+/** Records what a program does to the boot. One whose output can be known returns it. */
+export type Program = ((call: Call) => string | undefined) | ((call: Call) => void);
+
+/** A command line, split as getopt would. */
+export class Options {
+  readonly operands: string[] = [];
+  private readonly given: [name: string, value: string][] = [];
+
+  /**
+   * `valued` lists the options that take a value, separated by spaces. With `leading`, options end at the first
+   * operand, as they do for a program that runs another.
+   */
+  constructor(args: readonly string[], valued = "", leading = false) {
+    const takesValue = (name: string) => ` ${valued} `.includes(` ${name} `);
+    for (let at = 0; at < args.length; at++) {
+      const word = args[at] ?? "";
+      const isOption = word.length > 1 && word.startsWith("-");
+      if (word === "--" || (leading && !isOption)) {
+        this.operands = this.operands.concat(args.slice(isOption ? at + 1 : at));
+        break;
+      }
+      if (!isOption) this.operands.push(word);
+      else if (word.startsWith("--")) {
+        const [name = "", ...value] = word.split("=");
+        this.given.push([name, value.length === 0 && takesValue(name) ? (args[++at] ?? "") : value.join("=")]);
+      } else {
+        for (let letter = 1; letter < word.length; letter++) {
+          const name = `-${word[letter]}`;
+          this.given.push([name, takesValue(name) ? word.slice(letter + 1) || (args[++at] ?? "") : ""]);
+          if (takesValue(name)) break;
+        }
+      }
+    }
+  }
+
+  all(...names: string[]): string[] {
+    return this.given.filter(([name]) => names.includes(name)).map(([, value]) => value);
+  }
+
+  value(...names: string[]): string | undefined {
+    return this.all(...names).at(-1);
+  }
+
+  has(...names: string[]): boolean {
+    return this.value(...names) !== undefined;
+  }
+}
+
+/** A table of programs, from keys that list their names separated by spaces. */
+export function programs(table: Readonly<Record<string, Program>>): [string, Program][] {
+  return Object.entries(table).flatMap(([names, run]) =>
+    names.split(" ").map((name): [string, Program] => [name, run]),
+  );
+}

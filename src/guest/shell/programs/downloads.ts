@@ -1,0 +1,124 @@
+import { asHole, hasHole } from "../../../model/holes.js";
+import { proxyFromEnvironment, proxyUnlessExempt } from "../../proxy.js";
+import { gitRemoteOf, https, type Remote, remoteOf } from "../../remote.js";
+import { type Fetch, perhaps } from "../../timeline.js";
+import { isInert } from "../../unknowns.js";
+import { type Call, Options, programs } from "../call.js";
+import { RUNTIME } from "../scope.js";
+import { redirectOutput } from "./files.js";
+
+const CURL_VALUED =
+  "-A -b -c -C -d -D -e -E -F -H -K -m -o -P -Q -r -t -T -u -U -w -x -X -y -Y -z --aws-sigv4 --cacert --capath --cert " +
+  "--cert-type --ciphers --config --connect-timeout --connect-to --continue-at --cookie --cookie-jar --data --data-ascii " +
+  "--data-binary --data-raw --data-urlencode --dump-header --form --form-string --header --interface --json --key " +
+  "--limit-rate --max-filesize --max-redirs --max-time --netrc-file --noproxy --oauth2-bearer --output --output-dir " +
+  "--pass --proto --proto-redir --proxy --proxy-cacert --proxy-header --proxy-user --range --referer --request --resolve " +
+  "--retry --retry-delay --retry-max-time --socks5 --socks5-hostname --speed-limit --speed-time --stderr --tls-max " +
+  "--trace --unix-socket --upload-file --url --user --user-agent --write-out";
+const WGET_VALUED =
+  "-a -A -B -D -e -i -I -l -n -o -O -P -Q -R -t -T -U -w -X --accept --ca-certificate --connect-timeout --directory-prefix " +
+  "--execute --header --http-password --http-user --input-file --method --output-document --output-file --password " +
+  "--post-data --post-file --progress --read-timeout --timeout --tries --user --user-agent --wait --waitretry";
+
+/** Where a URL is written out, other operands are values of options that the lists above lack. */
+function urlsAmong(operands: readonly string[]): string[] {
+  const explicit = operands.filter((word) => word.includes("://"));
+  return explicit.length > 0 ? explicit : operands.filter((word) => hasHole(word) || /^[\w[-]+[.:]/.test(word));
+}
+
+function sendsToken(headers: readonly string[]): boolean | undefined {
+  if (headers.some((header) => /^x-aws-ec2-metadata-token/i.test(header))) return true;
+  return headers.some((header) => hasHole(header.split(":", 1)[0] ?? "") || header.startsWith("@")) ? undefined : false;
+}
+
+function download(
+  call: Call,
+  options: Options,
+  saveAs: string | undefined,
+  proxy: (target: Remote) => Fetch["proxy"],
+): void {
+  const { timeline, program } = call;
+  const urls = urlsAmong([...options.operands, ...options.all("--url")]);
+  // An unknown word beside the URL, or a file of options, may name a proxy or a header.
+  const hidden =
+    options.has("-K", "--config", "--resolve", "--connect-to") ||
+    options.operands.some((word) => asHole(word) && !isInert(word) && urls.some((url) => url !== word));
+  for (const url of urls) {
+    const target = remoteOf(url, "http");
+    timeline.fetch(perhaps(call.context, hidden), {
+      what: `a download (${program})`,
+      program,
+      target,
+      proxy: target && proxy(target),
+      sendsToken: hidden ? undefined : sendsToken(options.all("-H", "--header")),
+    });
+  }
+  if (saveAs) redirectOutput(timeline, call.context, saveAs, RUNTIME, false);
+}
+
+function curl(call: Call): void {
+  const options = new Options(call.args, CURL_VALUED);
+  if (options.has("--unix-socket")) return;
+  const named = options.value("-x", "--proxy", "--socks5", "--socks5-hostname");
+  const exempt = options.value("--noproxy");
+  const environment = new Map(call.context.environment);
+  if (exempt !== undefined) environment.set("no_proxy", exempt);
+  download(call, options, options.value("-o", "--output"), (target) => {
+    if (named !== undefined) return proxyUnlessExempt(named, target, environment.get("no_proxy")) ?? null;
+    return exempt === undefined ? undefined : (proxyFromEnvironment("curl", target, environment) ?? null);
+  });
+}
+
+function wget(call: Call): void {
+  const options = new Options(call.args, WGET_VALUED);
+  const commands = options.all("-e", "--execute").map((command) => command.replaceAll(" ", "").split("="));
+  const setting = (name: string) => commands.findLast(([key]) => key === name)?.[1];
+  download(call, options, options.value("-O", "--output-document"), (target) => {
+    if (options.has("--no-proxy") || /^(off|no)$/.test(setting("use_proxy") ?? "")) return null;
+    return proxyUnlessExempt(setting(`${target.scheme}_proxy`), target);
+  });
+}
+
+function git({ timeline, context, args }: Call): void {
+  const global = new Options(args, "-c -C --git-dir --work-tree", true);
+  const [command = "", ...rest] = global.operands;
+  const { operands } = new Options(rest, "-b -c -o -j --branch --config --depth --origin --reference --filter --jobs");
+  const [first = "", second] = operands;
+  if (command === "config" && /^https?\.proxy$/.test(first) && second !== undefined) {
+    timeline.system.settings.set("git proxy", second);
+    timeline.configure(context, "proxy", `git config ${first}`, [second]);
+  }
+  if (!/^(clone|fetch|pull|ls-remote)$/.test(command)) return;
+  const target = gitRemoteOf(first);
+  const named = args.map((word) => /^https?\.proxy=(.*)/.exec(word)?.[1]).find(Boolean);
+  const proxy = target?.scheme?.startsWith("http") ? proxyUnlessExempt(named, target) : undefined;
+  timeline.fetch(context, { what: `a repository (git ${command})`, program: "git", target, proxy });
+  if (command === "clone") timeline.system.filledDirectories.push(second?.startsWith("/") ? second : "/");
+}
+
+function aws({ timeline, context, args }: Call): void {
+  const options = new Options(args, "--region --endpoint-url --profile --output --query");
+  if (!/^s3(api)?$/.test(options.operands[0] ?? "")) return;
+  const endpoint = options.value("--endpoint-url");
+  const region = options.value("--region");
+  const host = region && !hasHole(region) ? `s3.${region}.amazonaws.com` : "s3.amazonaws.com";
+  const target = endpoint ? remoteOf(endpoint, "https") : https(host);
+  timeline.fetch(context, { what: "objects (aws s3)", program: "aws", target });
+  timeline.system.filledDirectories.push(...options.operands.filter((word) => word.startsWith("/")));
+}
+
+function ansiblePull({ timeline, context, args }: Call): void {
+  const target = gitRemoteOf(new Options(args, "-U --url").value("-U", "--url") ?? "");
+  timeline.fetch(context, { what: "a repository (ansible-pull)", program: "git", target });
+  timeline.add(context, { kind: "run", what: "ansible-pull" });
+}
+
+export const DOWNLOAD_PROGRAMS = programs({
+  curl,
+  wget,
+  git,
+  aws,
+  "ansible-pull": ansiblePull,
+  "ec2-metadata ec2metadata": ({ timeline, context, program }) =>
+    timeline.fetch(context, { what: "instance metadata", program, target: remoteOf("http://169.254.169.254") }),
+});

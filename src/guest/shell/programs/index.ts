@@ -1,0 +1,43 @@
+import type { Call, Program } from "../call.js";
+import type { Outcome } from "../frame.js";
+import { PROBED } from "../scope.js";
+import { ACCOUNT_PROGRAMS } from "./accounts.js";
+import { DISK_PROGRAMS } from "./disks.js";
+import { DOWNLOAD_PROGRAMS } from "./downloads.js";
+import { FILE_PROGRAMS } from "./files.js";
+import { INSTALLER_PROGRAMS } from "./installers.js";
+import { PACKAGE_PROGRAMS } from "./packages.js";
+import { SERVICE_PROGRAMS } from "./services.js";
+
+const PROGRAMS = new Map([
+  ...ACCOUNT_PROGRAMS,
+  ...DISK_PROGRAMS,
+  ...DOWNLOAD_PROGRAMS,
+  ...FILE_PROGRAMS,
+  ...INSTALLER_PROGRAMS,
+  ...PACKAGE_PROGRAMS,
+  ...SERVICE_PROGRAMS,
+]);
+
+/** One entry serves mkfs.ext4 and mkfs.xfs, as one does pip3 and pip3.11. */
+export function programNamed(name: string): Program | undefined {
+  return PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/^mkfs\..*/, "mkfs").replace(/^(pip|python)[\d.]+$/, "$1"));
+}
+
+const PROBES =
+  /^(blkid|lsblk|findfs|findmnt|mountpoint|mount|fsck(\..*)?|e2fsck|e2label|dumpe2fs|tune2fs|xfs_(info|admin|repair)|pvs|pvdisplay|vgs|vgdisplay|lvs|lvdisplay|cryptsetup)$/;
+const ACTIONS = /^(cd|pushd|sleep|true|:|set|touch|umask|sync|gpg|tr|sysctl|modprobe|hostnamectl|udevadm|make)$/;
+const QUERY = /^(is-.*|status|list|info|show|inspect|ps|-q.*|-[sl])$/;
+
+/** Whether `a && b` runs b as a matter of course, or as the answer to a question. */
+export function kindOf({ program, args }: Call): Outcome["kind"] {
+  const looksAtDisk = args.some((word) => word.includes(PROBED) || /^\/dev\/disk\/by-(label|uuid)\//.test(word));
+  const readsDisk = /^(file|wipefs)$/.test(program) && !args.some((word) => /^(-[a-z]*a|--all)/.test(word));
+  const isTest = /^(test|\[|grep|ls|stat|echo)$/.test(program);
+  if (PROBES.test(program) || readsDisk || (looksAtDisk && isTest)) return "probe";
+  if (ACTIONS.test(program)) return "action";
+  const asks =
+    program === "ls" ||
+    (/^(systemctl|rpm|dpkg|dnf|yum|snap|docker|podman|pip3?)$/.test(program) && QUERY.test(args[0] ?? ""));
+  return programNamed(program) && !asks ? "action" : "question";
+}

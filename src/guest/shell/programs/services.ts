@@ -1,0 +1,50 @@
+// Programs that start services or change the network's settings.
+import { hasHole } from "../../../model/holes.js";
+import { PROXY_VARIABLE } from "../../proxy.js";
+import { ALL_SERVICES } from "../../system.js";
+import { unitCommands } from "../../units.js";
+import { type Call, Options, programs } from "../call.js";
+import { ASSIGNMENT } from "../wrappers.js";
+
+function systemctl({ timeline, context, args, shell }: Call): void {
+  const options = new Options(args);
+  const [command = "", ...operands] = options.operands;
+  if (command === "set-environment") {
+    for (const [, name = "", value = ""] of operands.map((operand) => ASSIGNMENT.exec(operand) ?? [])) {
+      timeline.system.setVariable(ALL_SERVICES, name, value);
+      if (PROXY_VARIABLE.test(name)) timeline.configure(context, "proxy", "systemctl set-environment", [value]);
+    }
+  }
+  if (!/^(re)?start$/.test(command) && !(command === "enable" && options.has("--now"))) return;
+  for (const unit of operands)
+    for (const step of unitCommands(timeline.system, unit, context)) shell(step.text, step.context);
+}
+
+const wordAfter = (args: readonly string[], pattern: RegExp) => {
+  const at = args.findIndex((word) => pattern.test(word));
+  return at < 0 ? [] : (args[at + 1]?.split(/[\s,]+/).filter(Boolean) ?? []);
+};
+
+function route({ timeline, context, program, args }: Call): void {
+  const isDefault = args.some((word) => /^(default|0\.0\.0\.0\/0|::\/0)$/.test(word) || hasHole(word));
+  if (isDefault && args.some((word) => /^(add|replace|change)$/.test(word)))
+    timeline.configure(context, "gateway", program === "ip" ? "ip route" : program, wordAfter(args, /^(via|gw)$/));
+}
+
+function nmcli({ timeline, context, args }: Call): void {
+  timeline.configure(context, "resolver", "nmcli", wordAfter(args, /^\+?ipv[46]\.dns$/));
+  timeline.configure(context, "gateway", "nmcli", wordAfter(args, /^(ipv[46]\.gateway|gw4)$/));
+}
+
+function resolvectl({ timeline, context, args }: Call): void {
+  if (args[0] === "dns") timeline.configure(context, "resolver", "resolvectl", args.slice(2));
+}
+
+export const SERVICE_PROGRAMS = programs({
+  systemctl,
+  "ip route": route,
+  nmcli,
+  resolvectl,
+  "ansible-playbook puppet chef-client chef-solo systemd-sysusers": ({ timeline, context, program }) =>
+    timeline.add(context, { kind: "run", what: program }),
+});

@@ -1,0 +1,79 @@
+import { unknownText } from "../encodings.js";
+import type { Environment } from "../proxy.js";
+import type { Command, List, Piece, Word } from "./syntax.js";
+
+/** A value that only the running script knows. */
+export const RUNTIME = unknownText("a script works it out as it runs");
+/** The same, when it comes from looking at what a disk holds. */
+export const PROBED = unknownText("a script reads it from a disk");
+
+const MAX_VALUE_LENGTH = 256 * 1024;
+
+/** One shell process's variables and functions. */
+export class Scope {
+  /** `set -a`. */
+  exportsAll = false;
+  /** Whether `exit` or `return` has been reached. */
+  ended: "no" | "perhaps" | "returned" | "exited" = "no";
+  /** Whether the script has left if a disk holds a filesystem, so that the rest sees only empty ones. */
+  guarded = false;
+
+  constructor(
+    public parameters: readonly string[],
+    readonly variables: Map<string, string>,
+    readonly exported = new Set(variables.keys()),
+    readonly functions = new Map<string, Command>(),
+  ) {}
+
+  fork(): Scope {
+    return new Scope(this.parameters, new Map(this.variables), new Set(this.exported), new Map(this.functions));
+  }
+
+  get environment(): Environment {
+    return new Map([...this.exported].flatMap((name) => (this.variables.has(name) ? [[name, this.value(name)]] : [])));
+  }
+
+  set(name: string, value: string): void {
+    this.variables.set(name, value);
+    if (this.exportsAll) this.exported.add(name);
+  }
+
+  /** Runs something that may not happen: whatever it assigns is unknown afterwards. */
+  speculate<T>(run: () => T): T {
+    const before = new Map(this.variables);
+    const result = run();
+    for (const [name, value] of this.variables)
+      if (before.get(name) !== value) this.variables.set(name, value.includes(PROBED) ? PROBED : RUNTIME);
+    for (const name of before.keys()) if (!this.variables.has(name)) this.variables.set(name, RUNTIME);
+    return result;
+  }
+
+  private value(name: string): string {
+    if (name === "@" || name === "*") return this.parameters.join(" ");
+    if (/^[1-9]$/.test(name)) return this.parameters[Number(name) - 1] ?? "";
+    return this.variables.get(name) ?? RUNTIME;
+  }
+
+  private expandPiece(piece: Piece, run: (script: List) => string): string {
+    if (piece.kind === "text") return piece.text;
+    if (piece.kind === "computed") return RUNTIME;
+    if (piece.kind === "output") return run(piece.script).trimEnd();
+    const isSet = /^\w+$/.test(piece.name) && (this.variables.get(piece.name) || this.parameters[+piece.name - 1]);
+    return piece.fallback && !isSet ? this.expand(piece.fallback, run) : this.value(piece.name);
+  }
+
+  /** The word as one string, as in an assignment. `run` gives a command substitution's output. */
+  expand(word: Word, run: (script: List) => string): string {
+    const text = word.reduce((sum, piece) => sum + this.expandPiece(piece, run), "");
+    return text.length > MAX_VALUE_LENGTH ? RUNTIME : text;
+  }
+
+  /** The arguments that the word becomes, once unquoted expansions are split. */
+  fields(word: Word, run: (script: List) => string): readonly string[] {
+    const [first] = word;
+    if (word.length === 1 && first?.kind === "variable" && first.name === "@") return this.parameters;
+    const text = this.expand(word, run);
+    const splits = word.every((piece) => piece.kind === "computed" || !piece.quoted);
+    return splits ? text.split(/\s+/).filter(Boolean) : [text];
+  }
+}

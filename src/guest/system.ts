@@ -1,0 +1,69 @@
+import type { Endpoint } from "../model/boot.js";
+import { remember } from "../support/collections.js";
+import { type Environment, exemptionsIn, proxiedSchemes, proxyUnlessExempt } from "./proxy.js";
+import type { Remote } from "./remote.js";
+
+export type PackageFamily = "apt" | "dnf";
+
+export interface Repository {
+  readonly family: PackageFamily;
+  readonly remote: Remote;
+  /** The package manager carries on without it. */
+  readonly optional?: boolean;
+}
+
+/** The environment that systemd gives every service. */
+export const ALL_SERVICES = "*";
+/** The variables of /etc/environment, which PAM gives to logins, `su` and `sudo`. */
+export const LOGIN = "login";
+
+const DISK_NAME = /^\/dev\/(?:(?:xv|[shv])d([a-z]+)\d*|(nvme\d+n\d+)(?:p\d+)?)$/;
+
+function diskOf(device: string): string | undefined {
+  const [, letters, nvme] = DISK_NAME.exec(device) ?? [];
+  return letters ?? nvme;
+}
+
+/** What the steps so far have done to the guest, as far as later steps depend on it. */
+export class System {
+  /** Contents by path; a hole where they are not known. */
+  readonly files = new Map<string, string>();
+  /** Directories filled with files that cannot be listed: a clone, an archive, a mount. */
+  readonly filledDirectories: string[] = [];
+  /** Package repositories, by the file or setting that adds them. */
+  readonly repositories = new Map<string, readonly Repository[]>();
+  /** What has become of the distribution's own mirrors. */
+  mirrors: "untouched" | "edited" | "replaced" = "untouched";
+  /** A program's own settings: "dnf proxy", "apt http", "apt http mirror.example.org", "pip index". */
+  readonly settings = new Map<string, string>();
+  readonly awaitedDevices = new Set<string>();
+  private readonly environments = new Map<string, Map<string, string>>();
+
+  setVariable(owner: string, name: string, value: string): void {
+    remember(this.environments, owner, () => new Map()).set(name, value);
+  }
+
+  environmentOf(owner: string): Environment {
+    const shared = owner === LOGIN ? undefined : this.environments.get(ALL_SERVICES);
+    return new Map([...(shared ?? []), ...(this.environments.get(owner) ?? [])]);
+  }
+
+  /** Null when the program's settings ask for a direct connection, undefined when they leave it to the environment. */
+  configuredProxy(program: string, target: Remote, environment: Environment): Endpoint | null | undefined {
+    const schemes = proxiedSchemes(target);
+    if (this.settings.size === 0 || schemes.length === 0) return undefined;
+    // apt's HTTPS settings default to its HTTP ones.
+    if (program === "apt") schemes.push("http");
+    const keys = [...schemes.map((scheme) => `${scheme} ${target.host}`), ...schemes, "proxy"];
+    const url = keys.map((key) => this.settings.get(`${program} ${key}`)).find((value) => value !== undefined);
+    if (url === undefined) return undefined;
+    const exemptions = this.settings.get(`${program} exempt`) ?? exemptionsIn(environment);
+    return proxyUnlessExempt(url, target, exemptions) ?? null;
+  }
+
+  /** One disk has many names, so a wait counts unless it is plainly for another disk. */
+  hasAwaited(device: string): boolean {
+    const disk = diskOf(device);
+    return [...this.awaitedDevices].some((awaited) => !disk || (diskOf(awaited) ?? disk) === disk);
+  }
+}

@@ -1,0 +1,33 @@
+import { asHole, hasHole } from "../../model/holes.js";
+import { Unknown } from "../../model/value.js";
+import { isInert } from "../unknowns.js";
+import { parseYaml, type YamlDocument } from "./compose.js";
+import { YamlProblem } from "./events.js";
+
+export { YamlProblem };
+
+export interface Yaml extends YamlDocument {
+  /** Set when whole lines are unknown, and may add to the document or override it. */
+  readonly missing?: Unknown;
+}
+
+/** Reads text that may hold holes. A problem is given only when no value of theirs could mend it. */
+export function readYaml(text: string, part?: string): Yaml | YamlProblem | Unknown {
+  const parsed = parseYaml(text, part);
+  if (!(parsed instanceof YamlProblem)) return parsed;
+  if (parsed.overLimit) return new Unknown(parsed.reason);
+  if (!hasHole(text)) return parsed;
+
+  const lines = text.split("\n");
+  const isWhole = (line: string) => asHole(line.trim());
+  const missing = lines.map(isWhole).find(Boolean);
+  if (missing) {
+    const rest = parseYaml(lines.map((line) => (isWhole(line) ? "" : line)).join("\n"), part);
+    if (!(rest instanceof YamlProblem)) return { ...rest, missing };
+  }
+  const mayMend = (line: string, at: number) => hasHole(line) && (at + 1 === parsed.line || !isInert(line));
+  // An unclosed quotation mark or a key without its colon is blamed on a line before the one that could mend it.
+  const reach = parsed.reason.includes("never closed") ? lines.length : parsed.line + 1;
+  if (!lines.slice(0, reach).some(mayMend)) return parsed;
+  return new Unknown(`whether line ${parsed.line} is valid YAML depends on values that are not known yet`);
+}
