@@ -1,0 +1,73 @@
+// Finds the JSON objects in a stream that wrappers and Terragrunt may have added lines and prefixes to.
+import { InputError } from "../support/errors.js";
+import { MAX_PLAN_CONTAINERS, MAX_PLAN_DEPTH } from "./limits.js";
+
+export type Found =
+  | { readonly json: Record<string, unknown> }
+  | { readonly broken: "truncated" | "malformed"; readonly text: string; readonly offset: number };
+
+// The setup actions' wrappers repeat the whole plan in workflow commands, so those lines are passed over.
+const WORKFLOW_COMMAND = /(?:::debug::|::set-output |##\[)[^\r\n]*/;
+const OBJECT_AT_LINE_START = /^[ \t\uFEFF]*\{(?=\s*["}])/;
+const PLAN_AFTER_PREFIX = /\{(?="format_version")/;
+
+export function* findObjects(text: string, name: string): Generator<Found> {
+  const next = new RegExp(
+    [WORKFLOW_COMMAND, OBJECT_AT_LINE_START, PLAN_AFTER_PREFIX].map(({ source }) => source).join("|"),
+    "gm",
+  );
+  for (let match = next.exec(text); match; match = next.exec(text)) {
+    if (match[0].trimStart() !== "{") continue;
+    const start = next.lastIndex - 1;
+    const { end, closed } = extentOf(text, start, name);
+    next.lastIndex = end;
+    yield closed
+      ? parse(text.slice(start, end), start)
+      : { broken: "truncated", text: text.slice(start, end), offset: end };
+  }
+}
+
+function parse(text: string, start: number): Found {
+  try {
+    return { json: JSON.parse(text) };
+  } catch (error) {
+    // The rest of the parser's message quotes the text.
+    const position = Number(/in JSON at position (\d+)/.exec(String(error))?.[1] ?? 0);
+    return { broken: "malformed", text, offset: start + position };
+  }
+}
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const NEWLINE = 0x0a;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
+/** Setting this bit turns a square bracket into its brace. */
+const BRACE_BIT = 0x20;
+
+/** Matches brackets, so that limits are enforced before anything is built. */
+function extentOf(text: string, start: number, name: string): { end: number; closed: boolean } {
+  const { length } = text;
+  let depth = 0;
+  let containers = 0;
+  for (let at = start; at < length; at++) {
+    let code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      for (at++; at < length; at++) {
+        code = text.charCodeAt(at);
+        if (code > BACKSLASH) continue;
+        if (code === QUOTE) break;
+        if (code === BACKSLASH) at++;
+        else if (code === NEWLINE) return { end: at, closed: false };
+      }
+    } else if ((code | BRACE_BIT) === OPEN_BRACE) {
+      if (++depth > MAX_PLAN_DEPTH)
+        throw new InputError(`${name} nests more than ${MAX_PLAN_DEPTH} levels deep, the limit for a plan`);
+      if (++containers > MAX_PLAN_CONTAINERS)
+        throw new InputError(`${name} holds more than ${MAX_PLAN_CONTAINERS} objects and lists, the limit for a plan`);
+    } else if ((code | BRACE_BIT) === CLOSE_BRACE && --depth === 0) {
+      return { end: at + 1, closed: true };
+    }
+  }
+  return { end: length, closed: false };
+}

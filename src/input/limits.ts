@@ -1,0 +1,12 @@
+import { InputError } from "../support/errors.js";
+
+export const MAX_PLAN_BYTES = 256 * 1024 * 1024;
+export const MAX_PLAN_DEPTH = 512;
+/** Bounds the memory of parsing: real plans have about one object or list in 60 bytes. */
+export const MAX_PLAN_CONTAINERS = 10_000_000;
+
+export function tooLarge(name: string, how = "is"): InputError {
+  return new InputError(
+    `${name} ${how} more than ${MAX_PLAN_BYTES >> 20} MiB, the limit for a plan; plan a part of it with -target`,
+  );
+}
