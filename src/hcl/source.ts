@@ -1,6 +1,17 @@
 // What the rest of tfcheck knows of HCL. Implemented behind `loadSource` in index.ts.
 import type { Place } from "../model/site.js";
-import type { Marked, Path } from "../model/value.js";
+import { type Marked, type Path, Unknown } from "../model/value.js";
+
+/** Text with holes that went through `base64encode` or `base64gzip`: the result is unknown, but the text is not lost. */
+export class Encoded extends Unknown {
+  constructor(
+    reason: string,
+    readonly encoding: "base64" | "base64gzip",
+    readonly text: string,
+  ) {
+    super(reason);
+  }
+}
 
 export type InstanceKey = string | number | undefined;
 
