@@ -32,6 +32,7 @@ const { outputFiles, metafile } = await build({
 /** A part is named after the last module in it, not its hash, so that a change is an edit in git and not a new file. */
 function stableName({ entryPoint, inputs }) {
   const modules = Object.keys(inputs);
+  if (modules.length === 0 && !entryPoint) return "runtime.js";
   const stem = (modules.at(-1) ?? entryPoint).replace(/^src\/|(\/index)?\.\w+$/g, "").replaceAll("/", "-");
   return modules.length > 0 ? `${stem}.js` : `${stem}-exports.js`;
 }

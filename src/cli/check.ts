@@ -10,7 +10,7 @@ import { exitStatus, FAIL_LEVELS, type Gate } from "../report/status.js";
 import { type Output, parseOutput } from "./arguments.js";
 import { addJudgeOptions, collect, INPUT_HELP } from "./options.js";
 import { refuseOverwrites, writeOutputs } from "./outputs.js";
-import { wantsColour } from "./process.js";
+import { failOnCrash, wantsColour } from "./process.js";
 
 interface Flags extends Omit<CheckOptions, "inputs">, Gate {
   readonly format?: Format;
@@ -52,6 +52,5 @@ function print(report: Report, format: Format | undefined, style: FormatOptions)
   process.stdout.write(formatReport(report, format ?? "text", { ...style, colour: wantsColour() }));
   // Status 2 always has its cause on standard error, wherever the report went.
   if (report.failures.length === 0) return;
-  for (const gap of digest(report, style).failures)
-    process.stderr.write(`tfcheck: rule crashed: ${describeGap(gap, style)}\n`);
+  for (const gap of digest(report, style).failures) failOnCrash(describeGap(gap, style));
 }

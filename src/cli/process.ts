@@ -20,9 +20,15 @@ export function prepareProcess(): void {
 /** Says why, and makes the status 2 whatever is set later. Exiting at once would cut a piped report short. */
 export function fail(error: unknown): void {
   process.stderr.write(`tfcheck: ${plainLines(describeFault(error))}\n`);
-  process.once("exit", () => {
-    process.exitCode = 2;
-  });
+  process.off("exit", couldNotCheck).on("exit", couldNotCheck);
+}
+
+function couldNotCheck(): void {
+  process.exitCode = 2;
+}
+
+export function failOnCrash(description: string): void {
+  fail(new InputError(`rule crashed: ${description}`));
 }
 
 export function describeFault(error: unknown): string {

@@ -3,6 +3,7 @@ import { plainLines } from "../report/escape.js";
 import { packageManifest } from "../report/package.js";
 import { registerCheckCommand } from "./check.js";
 import { registerConvertCommand } from "./convert.js";
+import { registerImageCommands } from "./image.js";
 import { registerInitCommand } from "./init.js";
 import { registerRulesCommand } from "./rules.js";
 
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   const check = registerCheckCommand(program);
   registerConvertCommand(program);
   registerRulesCommand(program);
+  registerImageCommands(program);
   registerInitCommand(program);
   // `tfcheck plan.json --help` is answered here, so this help needs the default command's options too.
   return program.addHelpText("after", () => `\n${check.helpInformation()}${EPILOGUE}`);

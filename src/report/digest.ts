@@ -100,7 +100,7 @@ export function describeGap({ rules, reason, machines }: Gap, options: FormatOpt
   return visible(`${rules.join(", ")} on ${nameMachines(machines, options)}: ${reason}`);
 }
 
-export function summaryLine({ summary, failures }: Report): string {
+export function summaryLine({ summary, failures, notices }: Report): string {
   const counts = { error: summary.errors, warning: summary.warnings, note: summary.notes };
   const found = Object.entries(counts).flatMap(([severity, amount]) => (amount ? [count(amount, severity)] : []));
   const suppressed = summary.suppressed ? ` (${summary.suppressed} suppressed)` : "";
@@ -114,7 +114,9 @@ export function summaryLine({ summary, failures }: Report): string {
     crashed.length > 0 && `${listOf(crashed)}, which crashed`,
   ].filter(Boolean);
   const checked = `Checked ${count(summary.instances, "instance")}: ${found.join(", ") || "no findings"}${suppressed}.`;
-  return `${checked} ${omitted.length > 0 ? `Unchecked: ${omitted.join("; ")}.` : "Nothing left unchecked."}`;
+  if (omitted.length > 0) return `${checked} Unchecked: ${omitted.join("; ")}.`;
+  // A notice may itself name something that was left out, such as plugins that did not run.
+  return `${checked} ${notices.length > 0 ? `No unchecked items; ${count(notices.length, "notice")}.` : "Nothing left unchecked."}`;
 }
 
 /** Takes, in order, each item that still fits in `limit` bytes with a separator. */
