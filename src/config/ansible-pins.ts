@@ -10,8 +10,8 @@ const PREFIX = "appliances_local_users";
 
 type Account = Omit<Pin, "origin">;
 
-export async function readAnsiblePins(file: string, origin: string): Promise<Pin[]> {
-  const variables = (await readDataFile(file, "ansible")).data ?? {};
+export function readAnsiblePins(file: string, origin: string): Pin[] {
+  const variables = readDataFile(file, "ansible").data ?? {};
   if (!isRecord(variables)) {
     const encrypted = typeof variables === "string" && variables.startsWith("$ANSIBLE_VAULT");
     const problem = encrypted ? "is encrypted with Ansible Vault" : "is not a map of Ansible variables";

@@ -1,99 +1,101 @@
-// YAML and JSON files as data that still knows its lines.
-import type { Document, DocumentOptions, ErrorCode, ParseOptions, SchemaOptions } from "yaml";
+// YAML files as data that still knows its lines. Slow to load, so import it only when there is one to read.
+import {
+  CORE_SCHEMA,
+  constructFromEvents,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  mergeTag,
+  YAML11_SCHEMA,
+  YAMLException,
+} from "js-yaml";
+import { readEvents, YamlProblem } from "../guest/yaml/events.js";
 import type { Path } from "../model/value.js";
 import { InputError } from "../support/errors.js";
 import { displayPath, readText } from "../support/files.js";
 
-type Yaml = typeof import("yaml");
+const MAX_ALIASES = 1000;
 
 export interface DataFile {
   readonly file: string;
+  /** Null for a file that holds only comments. */
   readonly data: unknown;
   /** The line of the key or item at `path`, else of the closest thing around it. */
   lineOf(path: Path): number;
 }
 
+/** js-yaml's `json` option lets the last of two equal keys win. */
 const DIALECTS = {
-  // YAML 1.2 whatever the file's directive says, so that `off` and dates stay text.
-  tfcheck: { schema: "core", merge: true, stringKeys: true },
-  ansible: { version: "1.1", uniqueKeys: false },
-  json: { schema: "json", uniqueKeys: false },
-} satisfies Record<string, ParseOptions & DocumentOptions & SchemaOptions>;
-
-// The parser's own messages may quote the file, and an Ansible file may hold secrets.
-const SYNTAX_PROBLEMS: Partial<Record<ErrorCode, string>> = {
-  DUPLICATE_KEY: "this key is given twice",
-  TAB_AS_INDENT: "YAML is indented with spaces, not tabs",
-  BAD_INDENT: "the indentation is wrong, or a bracket above is not closed",
-  MULTIPLE_DOCS: "a second YAML document starts here, and only one is allowed",
-  MISSING_CHAR: "a quote, bracket, comma, colon or dash is missing",
-  BLOCK_AS_IMPLICIT_KEY: 'the indentation is wrong, or a value that holds ": " needs quotes',
-  MULTILINE_IMPLICIT_KEY: "a colon is missing, or the space after it",
-  BAD_DQ_ESCAPE: "a backslash inside double quotes starts an escape: use single quotes",
-  BAD_ALIAS: "a value that starts with * needs quotes",
-  BAD_SCALAR_START: "a value that starts with this character needs quotes",
+  // YAML 1.2, so that `off` and dates stay text.
+  tfcheck: { schema: CORE_SCHEMA.withTags(mergeTag) },
+  ansible: { schema: YAML11_SCHEMA, json: true },
+  json: { schema: CORE_SCHEMA, json: true },
 };
 
-export async function readDataFile(file: string, dialect: keyof typeof DIALECTS): Promise<DataFile> {
-  const text = readText(file);
-  const yaml = await import("yaml");
-  const lineCounter = new yaml.LineCounter();
-  const lineAt = (offset: number) => Math.max(1, lineCounter.linePos(offset).line);
-  const fault = (offset: number, problem: string) =>
-    new InputError(`${displayPath(file)}:${lineAt(offset)}: ${problem}`);
+// The parser's own messages may quote the file, and an Ansible file may hold secrets.
+const REASONS: readonly [RegExp, string][] = [
+  [/^duplicated mapping key/, "this key is given twice"],
+  [/^unidentified alias/, "a value that starts with * needs quotes, unless it names an anchor"],
+  [/exceeded/, "it has too many aliases or merge keys"],
+  [/tag/, "a value that starts with ! needs quotes"],
+];
 
+export function readDataFile(file: string, dialect: keyof typeof DIALECTS): DataFile {
+  const fault = (line: number, reason: string) => new InputError(`${displayPath(file)}:${line}: ${reason}`);
+  const parsed = readEvents(readText(file));
+  if (parsed instanceof YamlProblem) throw fault(parsed.line, parsed.reason);
+  const { text: source, events } = parsed;
+
+  let documents: unknown[];
   try {
-    const options = { ...DIALECTS[dialect], lineCounter, prettyErrors: false, logLevel: "error" } as const;
-    const document = yaml.parseDocument(text, options);
-    const [error] = document.errors;
-    const language = dialect === "json" || file.endsWith(".json") ? "JSON" : "YAML";
-    if (error) throw fault(error.pos[0], SYNTAX_PROBLEMS[error.code] ?? `this is not valid ${language}`);
-    const alias = danglingAlias(yaml, document);
-    if (alias !== undefined) throw fault(alias, "a value that starts with * needs quotes, unless it names an anchor");
-    return { file, data: document.toJS(), lineOf: (path) => lineAt(offsetOf(yaml, document, path)) };
+    const usable = dialect === "ansible" ? events.map(withoutTag) : events;
+    documents = constructFromEvents(usable, { ...DIALECTS[dialect], source, maxAliases: MAX_ALIASES });
   } catch (error) {
-    if (error instanceof InputError) throw error;
-    throw new InputError(`${displayPath(file)}: its nesting, aliases or merge keys cannot be expanded`);
+    if (!(error instanceof YAMLException)) throw error;
+    const reason = REASONS.find(([pattern]) => pattern.test(error.reason))?.[1];
+    throw fault((error.mark?.line ?? 0) + 1, reason ?? "a key or a merge here is not valid");
   }
+  if (documents.slice(1).some((document) => document !== null))
+    throw new InputError(`${displayPath(file)} holds several YAML documents; remove the --- between them`);
+  const lineOf = (path: Path) => source.slice(0, offsetOf(source, events, path)).split(/\r\n?|\n/).length;
+  return { file, data: documents[0] ?? null, lineOf };
 }
 
-/** Reads strict JSON without loading the YAML parser, which is needed only to place a fault. */
-export async function readJson(file: string): Promise<unknown> {
-  const text = readText(file);
-  if (text.trim() === "") throw new InputError(`${displayPath(file)} is empty`);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const position = /in JSON at position (\d+)/.exec(String(error))?.[1];
-    if (position === undefined) await readDataFile(file, "json");
-    const line = position === undefined ? "" : `:${text.slice(0, Number(position)).split("\n").length}`;
-    throw new InputError(`${displayPath(file)}${line}: this is not valid JSON`);
-  }
+/** Ansible's `!vault` and `!unsafe` values are then plain text. */
+function withoutTag(event: Event): Event {
+  return "tagStart" in event ? { ...event, tagStart: -1, tagEnd: -1 } : event;
 }
 
-function danglingAlias(yaml: Yaml, document: Document): number | undefined {
-  const anchors = new Set<string>();
-  let offset: number | undefined;
-  yaml.visit(document, {
-    Node(_, node) {
-      if (yaml.isAlias(node) && !anchors.has(node.source)) offset ??= node.range?.[0];
-      if (node.anchor) anchors.add(node.anchor);
-    },
-  });
+function offsetOf(source: string, events: readonly Event[], path: Path): number {
+  let node = 1;
+  let offset = Math.max(0, startOf(events[node]));
+  for (const step of path) {
+    const children = childrenOf(events, node);
+    const inMapping = events[node]?.type === EVENT_ID.MAPPING;
+    const isKey = (event?: Event) => event?.type === EVENT_ID.SCALAR && getScalarValue(source, event) === String(step);
+    const position = inMapping ? children.findLastIndex((at, nth) => nth % 2 === 0 && isKey(events[at])) : Number(step);
+    const [marker, value] = [children[position], children[position + Number(inMapping)]];
+    if (marker === undefined || value === undefined) break;
+    offset = Math.max(offset, startOf(events[marker]));
+    node = value;
+  }
   return offset;
 }
 
-function offsetOf(yaml: Yaml, document: Document, path: Path): number {
-  let node: unknown = document.contents;
-  let marker = node;
-  for (const step of path) {
-    if (yaml.isMap(node)) {
-      const pair = node.items.findLast(({ key }) => yaml.isScalar(key) && String(key.value) === String(step));
-      [marker, node] = [pair?.key ?? marker, pair?.value];
-    } else if (yaml.isSeq(node)) {
-      node = node.items[Number(step)];
-      marker = node ?? marker;
-    } else break;
+const opens = (event?: Event) => event?.type === EVENT_ID.MAPPING || event?.type === EVENT_ID.SEQUENCE;
+
+function childrenOf(events: readonly Event[], parent: number): number[] {
+  const children: number[] = [];
+  for (let at = parent + 1, depth = Number(opens(events[parent])); depth > 0 && at < events.length; at++) {
+    if (events[at]?.type === EVENT_ID.POP) depth--;
+    else if (depth === 1) children.push(at);
+    if (opens(events[at])) depth++;
   }
-  return (yaml.isNode(marker) && marker.range?.[0]) || 0;
+  return children;
+}
+
+function startOf(event?: Event): number {
+  if (event?.type === EVENT_ID.SCALAR) return event.valueStart;
+  if (event?.type === EVENT_ID.ALIAS) return event.anchorStart;
+  return event && "start" in event ? event.start : -1;
 }

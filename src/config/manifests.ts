@@ -6,7 +6,7 @@ import type { Manifest } from "../model/manifest.js";
 import { groupBy, isRecord, unique } from "../support/collections.js";
 import { fileError, InputError } from "../support/errors.js";
 import { displayPath } from "../support/files.js";
-import { readDataFile, readJson } from "./document.js";
+import { readJson } from "./json.js";
 import { problemsError, schemaProblems } from "./problems.js";
 
 interface Loaded {
@@ -15,13 +15,14 @@ interface Loaded {
 }
 
 export async function readManifest(file: string): Promise<Manifest> {
-  const data = await readJson(file);
+  const data = readJson(file);
   const { validateManifest } = await import("./validators.js");
   if (validateManifest(data)) return data as unknown as Manifest;
   const problems = schemaProblems(data, validateManifest.errors ?? []);
   if (!isRecord(data) || !["version", "users", "groups"].some((key) => key in data))
     throw new InputError(`${displayPath(file)} is not an image manifest; \`tfcheck image scan\` writes one`);
-  throw problemsError(await readDataFile(file, "json"), problems);
+  const { readDataFile } = await import("./document.js");
+  throw problemsError(readDataFile(file, "json"), problems);
 }
 
 /** Reads manifests from files and directories (absolute), and gives the look-up: by any id, else by name. */

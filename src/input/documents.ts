@@ -11,7 +11,14 @@ const WORKFLOW_COMMAND = /(?:::debug::|::set-output |##\[)[^\r\n]*/;
 const OBJECT_AT_LINE_START = /^[ \t\uFEFF]*\{(?=\s*["}])/;
 const PLAN_AFTER_PREFIX = /\{(?="format_version")/;
 
+/** Scanning costs a third as much as parsing, so longer texts are sampled, and scanned only if they look odd. */
+const SCANNED_WHOLE = 1024 * 1024;
+const SAMPLE = { every: 2048, length: 128, maxDescent: 12 };
+
 export function* findObjects(text: string, name: string): Generator<Found> {
+  const whole = text.length > SCANNED_WHOLE && looksOrdinary(text) && parse(text, 0);
+  if (whole && "json" in whole) return yield whole;
+
   const next = new RegExp(
     [WORKFLOW_COMMAND, OBJECT_AT_LINE_START, PLAN_AFTER_PREFIX].map(({ source }) => source).join("|"),
     "gm",
@@ -44,6 +51,26 @@ const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
 /** Setting this bit turns a square bracket into its brace. */
 const BRACE_BIT = 0x20;
+
+/** Whether the text is shaped like one object, with no sample that descends steeply or is crowded with brackets. */
+function looksOrdinary(text: string): boolean {
+  const [firstBreak, lastBreak] = [text.indexOf("\n"), text.lastIndexOf("\n", text.length - 3)];
+  const isOneValue = lastBreak < 0 || (firstBreak <= 2 && text[lastBreak + 1] === "}");
+  if (!text.startsWith("{") || !isOneValue) return false;
+  let opened = 0;
+  for (let start = 0; start < text.length; start += SAMPLE.every) {
+    let descent = 0;
+    for (let at = start; at < start + SAMPLE.length; at++) {
+      const code = text.charCodeAt(at) | BRACE_BIT;
+      if (code === OPEN_BRACE) {
+        opened++;
+        descent++;
+      } else if (code === CLOSE_BRACE) descent--;
+    }
+    if (descent > SAMPLE.maxDescent) return false;
+  }
+  return opened * (SAMPLE.every / SAMPLE.length) < MAX_PLAN_CONTAINERS / 2;
+}
 
 /** Matches brackets, so that limits are enforced before anything is built. */
 function extentOf(text: string, start: number, name: string): { end: number; closed: boolean } {
