@@ -1,5 +1,72 @@
+import path from "node:path";
+import type { Pin, Settings } from "../model/settings.js";
+import type { Path } from "../model/value.js";
+import { displayPath, resolvePath } from "../support/files.js";
+import type { Configuration } from "./configuration.js";
+import { findSettingsFile, kindOf, searchOrder } from "./discovery.js";
+
 export { SETTINGS_FILES } from "./discovery.js";
 export { expectationsFor } from "./expectations.js";
 export { loadManifests, readManifest } from "./manifests.js";
 export { nearest } from "./nearest.js";
-export { lineOfKey, loadSettings } from "./settings.js";
+
+const DEFAULT_IMAGES = path.join(".tfcheck", "images");
+
+export interface SettingsSearch {
+  /** Absolute. Without it, the first tfcheck.yaml in `directories` or above them is read. */
+  readonly file?: string;
+  readonly directories: readonly string[];
+  /** Where the search stops outside a repository, and what pins' origins are relative to. */
+  readonly cwd?: string;
+}
+
+export async function loadSettings({ file, directories, cwd = process.cwd() }: SettingsSearch): Promise<Settings> {
+  const searched = file ? [] : searchOrder(directories, cwd);
+  const found = file ?? findSettingsFile(searched);
+  if (!found) return { ...sectionsOf({}), images: defaultImages(searched), pins: [], plugins: [] };
+
+  const { readConfiguration } = await import("./configuration.js");
+  const configuration = readConfiguration(found);
+  const base = path.dirname(found);
+  const resolve = (given: string) => resolvePath(base, given);
+  const pins = declaredPins(configuration, displayPath(found, cwd));
+  for (const variables of (configuration.pins?.ansible ?? []).map(resolve)) {
+    const { readAnsiblePins } = await import("./ansible-pins.js");
+    pins.push(...readAnsiblePins(variables, displayPath(variables, cwd)));
+  }
+  return {
+    file: found,
+    ...sectionsOf(configuration),
+    images: configuration.images?.map(resolve) ?? defaultImages([base]),
+    pins,
+    plugins: (configuration.plugins ?? []).map(resolve),
+  };
+}
+
+/** For messages about a key that only a later layer can check, such as a rule id. */
+export async function lineOfKey(file: string, key: Path): Promise<number> {
+  const { readDataFile } = await import("./document.js");
+  return readDataFile(file, "tfcheck").lineOf(key);
+}
+
+function sectionsOf({ rules, ansibleInit, instances, networks, volumes, ignore }: Configuration) {
+  return {
+    rules: rules ?? {},
+    ansibleInit: { encoding: ansibleInit?.encoding ?? "indexed", provides: ansibleInit?.provides ?? {} },
+    instances: instances ?? [],
+    networks: networks ?? [],
+    volumes: volumes ?? [],
+    ignore: ignore ?? [],
+  };
+}
+
+function defaultImages(directories: readonly string[]): string[] {
+  const found = directories.map((directory) => path.join(directory, DEFAULT_IMAGES)).find(kindOf);
+  return found ? [found] : [];
+}
+
+function declaredPins({ pins }: Configuration, origin: string): Pin[] {
+  const of = (kind: Pin["kind"], accounts: Record<string, Pick<Pin, "uid" | "gid">>) =>
+    Object.entries(accounts).map(([name, ids]) => ({ kind, name, ...ids, origin }));
+  return [...of("user", pins?.users ?? {}), ...of("group", pins?.groups ?? {})];
+}

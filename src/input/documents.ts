@@ -13,7 +13,7 @@ const PLAN_AFTER_PREFIX = /\{(?="format_version")/;
 
 /** Scanning costs a third as much as parsing, so longer texts are sampled, and scanned only if they look odd. */
 const SCANNED_WHOLE = 1024 * 1024;
-const SAMPLE = { every: 2048, length: 128, maxDescent: 12 };
+const SAMPLE = { every: 2048, length: 128, maxDescent: 16 };
 
 export function* findObjects(text: string, name: string): Generator<Found> {
   const whole = text.length > SCANNED_WHOLE && looksOrdinary(text) && parse(text, 0);
@@ -54,9 +54,9 @@ const BRACE_BIT = 0x20;
 
 /** Whether the text is shaped like one object, with no sample that descends steeply or is crowded with brackets. */
 function looksOrdinary(text: string): boolean {
-  const [firstBreak, lastBreak] = [text.indexOf("\n"), text.lastIndexOf("\n", text.length - 3)];
-  const isOneValue = lastBreak < 0 || (firstBreak <= 2 && text[lastBreak + 1] === "}");
-  if (!text.startsWith("{") || !isOneValue) return false;
+  const firstBreak = text.indexOf("\n");
+  const isOneLine = firstBreak < 0 || firstBreak >= text.length - 2;
+  if (!text.startsWith("{") || !(isOneLine || firstBreak <= 2)) return false;
   let opened = 0;
   for (let start = 0; start < text.length; start += SAMPLE.every) {
     let descent = 0;
