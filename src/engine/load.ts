@@ -30,7 +30,11 @@ export const workingDirectory = ({ cwd }: LoadOptions): string => path.resolve(c
 
 export function read(given: string, options: LoadOptions): Promise<Input[]> {
   const cwd = workingDirectory(options);
-  return readInputs(given === "-" ? given : resolvePath(cwd, given), { tool: options.tool || undefined, cwd });
+  return readInputs(given === "-" ? given : resolvePath(cwd, given), {
+    tool: options.tool,
+    source: options.source,
+    cwd,
+  });
 }
 
 /** `everything` loads the source even for a plan that has nothing for rules to judge. */

@@ -2,6 +2,7 @@
 import { hasHole } from "../model/holes.js";
 import { isList, isMap, type Path, Unknown, type Value } from "../model/value.js";
 import { own } from "../support/collections.js";
+import { asBlocks } from "./read.js";
 import { holdsUnknown } from "./values.js";
 
 /** Gives the value of a part that is unknown in the plan and not set in the configuration. */
@@ -15,7 +16,7 @@ export function join(planned: Value, written: Value, omitted: Omitted, path: Pat
   if (isList(planned)) {
     // A set merges elements that differ only in unknown values, so the plan may have fewer.
     if (isList(written) && written.length > planned.length && written.every(holdsUnknown)) return written;
-    const partners = isList(written) ? pair(planned, written) : [];
+    const partners = hidden || written === null ? [] : pair(planned, asBlocks(written));
     return planned.map((item, at) => join(item, partners[at] ?? hidden, omitted, [...path, at]));
   }
   if (!isMap(planned)) return planned;
@@ -74,5 +75,9 @@ function covers(items: readonly Value[], others: readonly Value[], test: typeof 
 
 function sameScalar(planned: Value, written: string | number | boolean): boolean {
   if (planned === null) return !written;
-  return typeof planned !== "object" && (String(planned) === String(written) || Number(planned) === Number(written));
+  if (typeof planned === "number") return planned === Number(written);
+  return String(planned) === String(written) || withLf(String(planned)) === withLf(String(written));
 }
+
+/** A checkout on Windows may have other line endings than the one that made the plan. */
+export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");

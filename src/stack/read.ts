@@ -1,6 +1,6 @@
 // Typed reads with the conversions that providers apply. Unset gives undefined.
 import { hasHole, holesIn } from "../model/holes.js";
-import { isList, type Path, Unknown, type Value } from "../model/value.js";
+import { isList, isMap, type Path, Unknown, type Value } from "../model/value.js";
 import type { Resource } from "./stack.js";
 
 /** The empty string counts as unset, as it does in providers; text with a hole is unknown. */
@@ -43,5 +43,10 @@ export function readTexts(resource: Resource, ...path: Path): (string | Unknown)
 export function readBlocks(resource: Resource, ...path: Path): Path[] | Unknown {
   const value = resource.get(...path);
   if (value instanceof Unknown) return value;
-  return isList(value) ? value.map((_, index) => [...path, index]) : [];
+  return asBlocks(value).map((_, index) => [...path, index]);
+}
+
+/** The JSON syntax writes a single block as an object. */
+export function asBlocks(value: Value): readonly Value[] {
+  return isList(value) ? value : isMap(value) ? [value] : [];
 }

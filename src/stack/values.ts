@@ -6,6 +6,8 @@ export function valueAt(value: Value, path: Path, from = 0): Value {
   let current = value;
   for (let at = from; at < path.length && !(current instanceof Unknown); at++) {
     const step = path[at] as string | number;
+    // The JSON syntax writes a single block as an object.
+    if (step === 0 && isMap(current)) continue;
     if (isList(current)) current = current[Number(step)] ?? null;
     else current = isMap(current) ? (own(current, String(step)) ?? null) : null;
   }

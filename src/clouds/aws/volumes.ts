@@ -1,6 +1,6 @@
 import type { Volume } from "../../model/machine.js";
-import { isList, type Path, Unknown, type Value } from "../../model/value.js";
-import { knownText } from "../../stack/read.js";
+import { type Path, Unknown, type Value } from "../../model/value.js";
+import { asBlocks, knownText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
 import { Attachments } from "../shared/attachments.js";
 import { INSTANCE, type Launch } from "./launch.js";
@@ -27,7 +27,7 @@ interface InlineDevice {
 function inlineDevices(at: (...path: Path) => Value, block = "ebs_block_device"): InlineDevice[] {
   const blocks = at(block);
   const roots = [...ROOT_DEVICES, knownText(at("root_block_device", 0, "device_name"))];
-  return (isList(blocks) ? blocks : [])
+  return asBlocks(blocks)
     .map((_, index) => ({
       device: knownText(at(block, index, "device_name")),
       id: knownText(at(block, index, "volume_id")),
@@ -59,7 +59,7 @@ export class Volumes {
   of({ machine, template }: Launch): { volumes: Volume[]; gaps: string[] } {
     const describe = (holder: Resource, block: string, { device, id }: InlineDevice) => ({
       id,
-      label: device ?? id ?? `a volume of ${holder.address}`,
+      label: device ?? id ?? `of ${holder.address}`,
       devices: device ? [device] : [],
       site: { address: holder.address, path: [block] },
     });

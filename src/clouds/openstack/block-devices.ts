@@ -1,5 +1,5 @@
-import { isList, type Path, Unknown, type Value } from "../../model/value.js";
-import { asText, knownText } from "../../stack/read.js";
+import { type Path, Unknown, type Value } from "../../model/value.js";
+import { asBlocks, asText, knownText } from "../../stack/read.js";
 import type { Resource } from "../../stack/stack.js";
 
 export const VOLUME_TYPES = ["v3", "v2", "v1"].flatMap((version) => [
@@ -23,7 +23,7 @@ export interface BlockDevices {
 function read(at: (...path: Path) => Value): BlockDevices | Unknown {
   const blocks = at("block_device");
   if (blocks instanceof Unknown) return blocks;
-  const devices = (isList(blocks) ? blocks : []).map((_, index) => {
+  const devices = asBlocks(blocks).map((_, index) => {
     const field = (name: string) => at("block_device", index, name);
     return {
       path: ["block_device", index],

@@ -41,7 +41,7 @@ export function volumesOf(
   const site = ({ path }: BlockDevice) => ({ address: instance.address, path });
   const inline = (device: BlockDevice, position: number) => {
     const devices = deviceAt(position);
-    return { label: `the ${device.source ?? "inline"} block_device${devices[0] ? ` at ${devices[0]}` : ""}`, devices };
+    return { label: `${device.source ?? "inline"} block_device${devices[0] ? ` at ${devices[0]}` : ""}`, devices };
   };
 
   const lost = (instance.action === "replace" ? blockDevicesBefore(instance).others : []).flatMap(
@@ -72,5 +72,7 @@ export function volumesOf(
 
 function nameOf(volume: Resource | undefined, id: string | undefined): { name?: string; label: string } {
   const name = volume?.get("name");
-  return typeof name === "string" && name ? { name, label: name } : { label: volume?.address ?? id ?? "a volume" };
+  return typeof name === "string" && name
+    ? { name, label: name }
+    : { label: volume?.address ?? id ?? "of unknown name" };
 }

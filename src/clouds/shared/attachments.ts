@@ -66,10 +66,10 @@ export class Attachments {
     const link = holder.link(path, this.schema.volumes);
     if (link.kind === "one") return this.#describe(link.resource);
     if (link.kind === "outside") return { id: link.id, label: link.id, fate: "kept" };
-    const label = `the volume of ${holder.address}`;
+    const label = `of ${holder.address}`;
     // Only ids that are unknown leave a choice, and a volume that exists has a known one.
     if (link.kind === "either" && link.resources.every(({ isNew }) => isNew)) return { label, fate: "new" };
-    return { label, fate: new Unknown(link.kind === "unknown" ? link.reason : `${label} is not known`) };
+    return { label, fate: new Unknown(link.kind === "unknown" ? link.reason : `the volume ${label} is not known`) };
   }
 
   /** The other machine that had one of these volumes, as when a machine is renamed with no `moved` block. */

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { hasHole, splitAtHoles } from "../../model/holes.js";
 import type { UserData } from "../../model/machine.js";
 import { Encoded, Unknown, type Value } from "../../model/value.js";
+import { withLf } from "../../stack/join.js";
 import type { Resource, Stack } from "../../stack/stack.js";
 
 /** The argument as the provider gets it. */
@@ -44,6 +45,8 @@ export function recoverArgument(stack: Stack, resource: Resource, name: string, 
   const written = asArgument(resource.written(name) ?? null);
   const whole = typeof written === "string" && !hasHole(written);
   if (whole && hashing.digest(written) === planned) return written;
+  const respelt = whole ? otherLineEndings(written).find((text) => hashing.digest(text) === planned) : undefined;
+  if (respelt !== undefined) return respelt;
 
   // Compressors differ, and a hole cannot be hashed: such text is judged by its content.
   const unprovable = whole ? isGzip(decodeBase64(written)) : typeof written === "string" || written instanceof Encoded;
@@ -56,6 +59,12 @@ export function recoverArgument(stack: Stack, resource: Resource, name: string, 
   if (written === null) return new Unknown("the plan holds only its hash; the HCL would decide it (--source)");
   if (resource.ignoresChanges(name)) return new Unknown("ignore_changes keeps user data that the HCL no longer holds");
   return new Unknown("the HCL renders user data whose hash is not the plan's; plan again from this source");
+}
+
+function otherLineEndings(argument: string): string[] {
+  const decoded = decodeBase64(argument)?.toString();
+  const text = withLf(decoded ?? argument);
+  return [text, text.replaceAll("\n", "\r\n")].map((one) => (decoded === undefined ? one : encodeBase64(one)));
 }
 
 function asArgument(value: Value): Argument {
