@@ -1,0 +1,19 @@
+import { defineRule } from "../../src/model/rule.js";
+
+export default defineRule({
+  id: "network/groups-ignored",
+  summary: "An instance lists security groups that its ready-made port does not have.",
+  severity: "warning",
+  *check({ network: { ignoredGroups } }) {
+    if (!ignoredGroups) return;
+    const { status, reason, fix, site } = ignoredGroups;
+    if (status === "unknown") yield { unchecked: `${reason}; ${fix}` };
+    else
+      yield {
+        message: `Security groups on the instance have no effect: ${reason}.`,
+        evidence: ["When it creates an instance, the cloud applies its groups only to the ports that it makes itself."],
+        fix,
+        site,
+      };
+  },
+});

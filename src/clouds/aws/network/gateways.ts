@@ -1,0 +1,88 @@
+// What a route's target does with the traffic.
+import type { Choice, Gateway, Obstacle, Subnet } from "../../../model/network.js";
+import { type Path, Unknown } from "../../../model/value.js";
+import { readText } from "../../../stack/read.js";
+import type { Link, Resource, Stack } from "../../../stack/stack.js";
+import { follower, isManaged, isResolved, isResource, referrerIndex } from "../../network/links.js";
+import { deadEnd, labelOf, needsIn, siteIn, unknownBecause } from "../../network/parts.js";
+import { SUBNETS } from "./types.js";
+
+const INTERNET_GATEWAY = "aws_internet_gateway";
+const NAT = "aws_nat_gateway";
+const EGRESS_ONLY = "aws_egress_only_internet_gateway";
+const GATEWAYS = [INTERNET_GATEWAY, `data.${INTERNET_GATEWAY}`, NAT, `data.${NAT}`, EGRESS_ONLY, "aws_vpn_gateway"];
+
+/** `gateway_id` takes NAT and VPN gateways too, so what a route leads to is told by the resource. */
+const FOLLOWED = ["gateway_id", "nat_gateway_id", "egress_only_gateway_id"];
+const OPAQUE = {
+  transit_gateway_id: "a transit gateway",
+  vpc_peering_connection_id: "a peering connection",
+  network_interface_id: "a network interface",
+  instance_id: "an instance",
+  vpc_endpoint_id: "a firewall endpoint",
+  core_network_arn: "a core network",
+  carrier_gateway_id: "a carrier gateway",
+  local_gateway_id: "a local gateway",
+};
+
+export function gatewaysIn(stack: Stack, subnetAt: (link: Link) => Choice<Subnet>): (owner: Resource, at: Path) => Choice<Gateway> {
+  const attachmentsOf = referrerIndex(stack.ofType("aws_internet_gateway_attachment"), (attachment) => [
+    attachment.link(["internet_gateway_id"], GATEWAYS),
+  ]);
+  const gatewayAt = follower((target): Gateway => {
+    const label = labelOf("gateway", target);
+    const part = { label, site: siteIn(target), needs: needsIn(target, ...attachmentsOf(target).sure) };
+    const is = (type: string, prefix: string) => (isResource(target) ? target.type.endsWith(type) : target.id?.startsWith(prefix));
+    if (target.id === "local") return { kind: "local", label: "the VPC" };
+    if (is(EGRESS_ONLY, "eigw-")) return { ...part, kind: "exit", withoutPublicAddress: onlyIpv6(label) };
+    if (is(INTERNET_GATEWAY, "igw-")) return { ...part, kind: "exit", ...limitsOf(label) };
+    if (isManaged(target) && target.type === NAT) return nat(target, part, subnetAt);
+    return opaque(label);
+  });
+
+  return (owner, at) => {
+    const links = FOLLOWED.map((name) => owner.link([...at, name], GATEWAYS));
+    const link = links.find(isResolved) ?? links.find(({ kind }) => kind === "outside");
+    if (link) return gatewayAt(link);
+    const [, noun] = Object.entries(OPAQUE).find(([name]) => readText(owner, ...at, name) !== undefined) ?? [];
+    return [opaque(links.some(({ kind }) => kind === "unknown") || !noun ? "a target that the inputs do not show" : noun)];
+  };
+}
+
+function opaque(label: string): Gateway {
+  return deadEnd(label, unknownBecause(`the route leads to ${label}, beyond which the path cannot be seen`));
+}
+
+function onlyIpv6(label: string): Obstacle {
+  return { status: "blocked", reason: `${label} carries only IPv6`, fix: "Route IPv4 to a NAT gateway." };
+}
+
+function limitsOf(label: string): { withoutPublicAddress: Obstacle; toPrivateAddress: Obstacle } {
+  return {
+    withoutPublicAddress: {
+      status: "blocked",
+      reason: `${label} serves only machines that have a public address, and this one never gets one`,
+      fix: "Set associate_public_ip_address = true, or use a subnet that routes to a NAT gateway.",
+    },
+    toPrivateAddress: unknownBecause(`only the default route, to ${label}, matches this private address`),
+  };
+}
+
+function nat(gateway: Resource, part: { label: string }, subnetAt: (link: Link) => Choice<Subnet>): Gateway {
+  const mode = readText(gateway, "availability_mode");
+  const connectivity = readText(gateway, "connectivity_type");
+  if (mode instanceof Unknown || connectivity instanceof Unknown) return opaque(part.label);
+  if (mode === "regional") return { ...part, kind: "exit" };
+  const withoutPublicAddress: Obstacle = {
+    status: "blocked",
+    reason: `${part.label} is private, and an internet gateway drops what it sends`,
+    fix: 'Remove connectivity_type = "private" and give the NAT gateway an Elastic IP.',
+    site: siteIn(gateway, "connectivity_type"),
+  };
+  return {
+    ...part,
+    kind: "nat",
+    subnets: subnetAt(gateway.link(["subnet_id"], SUBNETS)),
+    withoutPublicAddress: connectivity === "private" ? withoutPublicAddress : undefined,
+  };
+}

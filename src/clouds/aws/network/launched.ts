@@ -1,0 +1,89 @@
+// The primary interface that a machine asks for, from its own arguments and then its template's.
+import { type Path, Unknown } from "../../../model/value.js";
+import { readBlocks, readFlag, readNumber } from "../../../stack/read.js";
+import type { Link, Resource } from "../../../stack/stack.js";
+import { isResolved } from "../../network/links.js";
+import type { Launch } from "../launch.js";
+import { GROUPS, INSTANCE, INTERFACES, SUBNETS, VPCS } from "./types.js";
+
+export interface Request {
+  /** A ready-made interface, which brings its own subnet and groups. */
+  readonly existing?: Link;
+  /** One for an instance; each that a group may use. Empty for the default VPC. */
+  readonly subnets: readonly Link[];
+  /** Empty for the VPC's default group. */
+  readonly groups: readonly Link[];
+  /** Absent when the subnet decides. */
+  readonly publicAddress?: boolean | Unknown;
+}
+
+const isSet = (link: Link | undefined): link is Link => link !== undefined && link.kind !== "unset";
+const firstFilled = (...lists: readonly (readonly Link[] | undefined)[]) => lists.find((list) => list?.length) ?? [];
+
+export function requestOf({ machine, template, unresolved }: Launch): Request {
+  const hidden: Link[] | undefined = unresolved ? [{ kind: "unknown", reason: unresolved }] : undefined;
+  const inherited = template && !unresolved ? fromTemplate(template) : undefined;
+  const own = machine.type === INSTANCE ? fromInstance(machine) : { subnets: machine.links(["vpc_zone_identifier"], SUBNETS), groups: [] };
+  return {
+    existing: own.existing ?? (own.subnets.length > 0 ? undefined : inherited?.existing),
+    subnets: firstFilled(own.subnets, inherited?.subnets, hidden),
+    groups: firstFilled(own.groups, inherited?.groups, hidden),
+    publicAddress: own.publicAddress ?? (unresolved ? new Unknown(unresolved) : inherited?.publicAddress),
+  };
+}
+
+/** A reference to a VPC's `default_security_group_id` gives a link to the VPC. */
+export function groupLinks(owner: Resource, ...path: Path): readonly Link[] {
+  const direct = owner.links(path, GROUPS);
+  if (direct.every(isResolved)) return direct;
+  const defaults = owner.links(path, VPCS, "default_security_group_id");
+  return direct.map((link, at) => {
+    const vpc = defaults.length === direct.length ? defaults[at] : undefined;
+    return !isResolved(link) && vpc && isResolved(vpc) ? vpc : link;
+  });
+}
+
+/** The block for device 0, and how many there are. */
+function primaryBlock(owner: Resource, name: string): { at?: Path; count: number } | Unknown {
+  const blocks = readBlocks(owner, name);
+  if (blocks instanceof Unknown) return blocks;
+  const index = (at: Path) => readNumber(owner, ...at, "device_index");
+  const at = blocks.find((block) => !index(block)) ?? blocks.find((block) => index(block) instanceof Unknown);
+  return { at, count: blocks.length };
+}
+
+function fromInstance(instance: Resource): Request {
+  const blocks = primaryBlock(instance, "network_interface");
+  const publicAddress = readFlag(instance, "associate_public_ip_address");
+  const subnet = instance.link(["subnet_id"], SUBNETS);
+  // `security_groups` holds names, though in a VPC people give it ids too.
+  const named = instance.links(["security_groups"], GROUPS, "name");
+  const groups = firstFilled(groupLinks(instance, "vpc_security_group_ids"), named.every(isResolved) ? named : groupLinks(instance, "security_groups"));
+  const request = { subnets: isSet(subnet) ? [subnet] : [], groups, publicAddress };
+  if (blocks instanceof Unknown) return isSet(subnet) ? request : { ...request, existing: { kind: "unknown", reason: blocks.reason } };
+  const paths = [["primary_network_interface", 0], ...(blocks.at ? [blocks.at] : [])];
+  // State names the primary interface of every instance, also one that it made for itself.
+  const existing = paths.map((at) => instance.link([...at, "network_interface_id"], INTERFACES)).find((link) => isResolved(link) || (isSet(link) && !isSet(subnet)));
+  return { ...request, existing, publicAddress: blocks.count > 1 ? false : publicAddress };
+}
+
+function fromTemplate(template: Resource): Request {
+  if (template.type.endsWith("aws_launch_configuration")) {
+    const given = template.configures("associate_public_ip_address") !== false;
+    return { subnets: [], groups: groupLinks(template, "security_groups"), publicAddress: given ? readFlag(template, "associate_public_ip_address") : undefined };
+  }
+  const blocks = primaryBlock(template, "network_interfaces");
+  const groups = firstFilled(groupLinks(template, "vpc_security_group_ids"), template.links(["security_group_names"], GROUPS, "name"));
+  if (blocks instanceof Unknown) {
+    const hidden: Link[] = [{ kind: "unknown", reason: blocks.reason }];
+    return { subnets: hidden, groups: firstFilled(groups, hidden), publicAddress: blocks };
+  }
+  if (!blocks.at) return { subnets: [], groups };
+  const { at, count } = blocks;
+  return {
+    existing: [template.link([...at, "network_interface_id"], INTERFACES)].find(isSet),
+    subnets: [template.link([...at, "subnet_id"], SUBNETS)].filter(isSet),
+    groups: firstFilled(groupLinks(template, ...at, "security_groups"), groups),
+    publicAddress: count > 1 ? false : readFlag(template, ...at, "associate_public_ip_address"),
+  };
+}

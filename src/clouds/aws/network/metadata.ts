@@ -1,0 +1,56 @@
+import type { MetadataService, Obstacle } from "../../../model/network.js";
+import type { Site } from "../../../model/site.js";
+import { Unknown } from "../../../model/value.js";
+import { readText } from "../../../stack/read.js";
+import { siteIn } from "../../network/parts.js";
+import type { Launch } from "../launch.js";
+
+interface Option {
+  readonly value: string | Unknown | undefined;
+  readonly site?: Site;
+}
+
+/** Neither groups nor ACLs filter the service: only the machine's own options matter. */
+export function metadataService(launch: Launch): MetadataService {
+  return {
+    off: endpointOff(option(launch, "http_endpoint")),
+    withoutToken: tokenRequired(option(launch, "http_tokens")),
+    overIpv6: ipv6Off(option(launch, "http_protocol_ipv6")),
+  };
+}
+
+function option({ machine, template, unresolved }: Launch, name: string): Option {
+  const own = machine.type === "aws_instance" ? readText(machine, "metadata_options", 0, name) : undefined;
+  if (own !== undefined) return { value: own, site: siteIn(machine, "metadata_options", 0, name) };
+  if (unresolved) return { value: new Unknown(unresolved) };
+  return { value: template && readText(template, "metadata_options", 0, name), site: template && siteIn(template, "metadata_options", 0, name) };
+}
+
+function endpointOff({ value, site }: Option): Obstacle | undefined {
+  if (value instanceof Unknown)
+    return { status: "unknown", reason: `the metadata endpoint may be off (${value.reason})`, fix: "a known http_endpoint would decide it" };
+  if (value !== "disabled") return undefined;
+  const fix = 'Set http_endpoint = "enabled". To harden the service instead, set http_tokens = "required".';
+  return { status: "blocked", reason: 'metadata_options has http_endpoint = "disabled"', fix, site };
+}
+
+function tokenRequired({ value, site }: Option): Obstacle | undefined {
+  if (value === "optional") return undefined;
+  if (value !== "required") {
+    const reason = "a script asks for metadata without a token, which the image or the account may require";
+    return { status: "unknown", reason, fix: "setting http_tokens, or sending a token, would decide it" };
+  }
+  const fix = [
+    "Get a token first, and send it with each request:",
+    '  token=$(curl -fsS -X PUT -H "X-aws-ec2-metadata-token-ttl-seconds: 300" http://169.254.169.254/latest/api/token)',
+    '  curl -fsS -H "X-aws-ec2-metadata-token: $token" http://169.254.169.254/latest/meta-data/...',
+  ].join("\n");
+  return { status: "blocked", reason: 'it sends no token, and metadata_options has http_tokens = "required"', fix, site };
+}
+
+function ipv6Off({ value, site }: Option): Obstacle | undefined {
+  if (value === "enabled") return undefined;
+  const reason = "the machine has only IPv6, over which the service is off unless http_protocol_ipv6 turns it on";
+  if (value instanceof Unknown) return { status: "unknown", reason, fix: "a known value for it would decide it" };
+  return { status: "doubtful", reason, fix: 'Set http_protocol_ipv6 = "enabled" in metadata_options.', site };
+}

@@ -1,0 +1,110 @@
+// Following links between network resources, forwards and backwards, when some of them are ambiguous.
+import type { Choice } from "../../model/network.js";
+import type { Link, Resource } from "../../stack/stack.js";
+import { lazy, memoize, remember } from "../../support/collections.js";
+
+/** An object that the plan does not hold: one with this id or name, or one that cannot be told at all. */
+export type Stranger = { readonly id: string; readonly reason?: undefined } | { readonly id?: undefined; readonly reason: string };
+export type Target = Resource | Stranger;
+
+export const isResource = (target: Target): target is Resource => "address" in target;
+export const isManaged = (target: Target): target is Resource => isResource(target) && !target.type.startsWith("data.");
+
+/** Equal for a resource, a data source and a literal that are the same object. */
+export const keyOf = (target: Target) => target.id ?? (isResource(target) ? target.address : undefined);
+
+export function asChoice<T>([first, ...rest]: readonly T[]): Choice<T> | undefined {
+  return first === undefined ? undefined : [first, ...rest];
+}
+
+export function mapChoice<T, U>([first, ...rest]: Choice<T>, change: (item: T) => Choice<U>): Choice<U> {
+  if (rest.length === 0) return change(first);
+  const [head, ...tail] = change(first);
+  const others = new Set([...tail, ...rest.flatMap(change)]);
+  others.delete(head);
+  return [head, ...others];
+}
+
+export function targetsOf(link: Link): Choice<Target> {
+  switch (link.kind) {
+    case "one":
+      return [link.resource];
+    case "either":
+      return asChoice(link.resources) ?? [{ reason: "its reference names no instance" }];
+    case "outside":
+      return [{ id: link.id }];
+    case "unknown":
+      return [{ reason: link.reason }];
+    case "unset":
+      return [{ reason: "none is named" }];
+  }
+}
+
+export const linkTo = (resource: Resource): Link => ({ kind: "one", resource });
+export const isResolved = (link: Link) => link.kind === "one" || link.kind === "either";
+
+/** Builds what a link points at, once for each object and once for each set of candidates. */
+export function follower<T>(build: (target: Target) => T): (link: Link) => Choice<T> {
+  const built = new Map<Resource | string, Choice<T>>();
+  const one = (target: Target) =>
+    remember(built, isResource(target) ? target : `${target.id}\n${target.reason}`, (): Choice<T> => [build(target)]);
+  const sets = new WeakMap<readonly Resource[], Choice<T>>();
+  return (link) =>
+    link.kind === "either"
+      ? remember(sets, link.resources, () => mapChoice(targetsOf(link), one))
+      : one(targetsOf(link)[0]);
+}
+
+export interface Referrers {
+  readonly sure: readonly Resource[];
+  /** Those that may point at it, in lists that many targets share. */
+  readonly maybe: readonly (readonly Resource[])[];
+}
+
+export const firstMaybe = ({ maybe }: Referrers) => maybe[0]?.[0];
+
+/**
+ * Finds the resources that point at a target. Where a target can have only one of them (`onePerTarget`), two blocks
+ * with the same keys must pair off, so a hidden index does not matter.
+ */
+export function referrerIndex(
+  resources: readonly Resource[],
+  linksOf: (resource: Resource) => readonly Link[],
+  { onePerTarget = false } = {},
+): (target: Target) => Referrers {
+  const index = lazy(() => {
+    const sure = new Map<string | undefined, Resource[]>();
+    const maybe = new Map<string | undefined, Resource[][]>();
+    const anywhere: Resource[] = [];
+    const among = memoize((candidates: readonly Resource[]) => {
+      const shared: Resource[] = [];
+      for (const candidate of candidates) remember(maybe, keyOf(candidate), (): Resource[][] => []).push(shared);
+      return shared;
+    });
+    const add = (resource: Resource, target: Target) => {
+      if (resource.uncertain) remember(maybe, keyOf(target), (): Resource[][] => []).push([resource]);
+      else remember(sure, keyOf(target), (): Resource[] => []).push(resource);
+    };
+    for (const resource of resources)
+      for (const link of linksOf(resource)) {
+        if (link.kind === "unknown") anywhere.push(resource);
+        else if (link.kind === "either" && onePerTarget && link.counterpart) add(resource, link.counterpart);
+        else if (link.kind === "either") among(link.resources).push(resource);
+        else if (link.kind !== "unset") add(resource, targetsOf(link)[0]);
+      }
+    return { sure, maybe, anywhere: anywhere.length > 0 ? [anywhere] : [] };
+  });
+  return (target) => {
+    const { sure, maybe, anywhere } = index();
+    const key = keyOf(target);
+    return { sure: sure.get(key) ?? [], maybe: [...(maybe.get(key) ?? []), ...anywhere] };
+  };
+}
+
+/** Each referrer, with whether it is only a possible one. */
+export function everyReferrer({ sure, maybe }: Referrers): { resource: Resource; uncertain: boolean }[] {
+  return [
+    ...sure.map((resource) => ({ resource, uncertain: false })),
+    ...maybe.flat().map((resource) => ({ resource, uncertain: true })),
+  ];
+}

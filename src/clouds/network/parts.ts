@@ -1,0 +1,137 @@
+// Reading and wording that the network adapters share.
+import type { Connectivity, FilterRule, Gateway, NetworkName, Obstacle, Prerequisite, Range, Scope } from "../../model/network.js";
+import type { Site } from "../../model/site.js";
+import { type Path, Unknown } from "../../model/value.js";
+import { parseRange } from "../../network/ranges.js";
+import { knownText, readNumber, readText } from "../../stack/read.js";
+import type { Resource, Stack } from "../../stack/stack.js";
+import { unique } from "../../support/collections.js";
+import { isManaged, isResource, type Target } from "./links.js";
+
+export const ALL_PORTS = [0, 65535] as const;
+export const UNKNOWN_SCOPE: Scope = { kind: "unknown" };
+
+export function labelOf(noun: string, target: Target): string {
+  if (isResource(target)) return target.address;
+  return target.id === undefined ? `its ${noun}` : `${noun} ${target.id}`;
+}
+
+export function nameOf(target: Target, ...path: Path): NetworkName {
+  return isResource(target) ? { address: target.address, name: knownText(target.get(...path)) } : { name: target.id };
+}
+
+export function siteIn(target: Target, ...path: Path): Site | undefined {
+  return isResource(target) ? { address: target.address, path } : undefined;
+}
+
+export function needsIn(...targets: readonly Target[]): Prerequisite[] {
+  return targets.filter(isResource).flatMap(({ isNew, address }) => (isNew ? [{ address }] : []));
+}
+
+/** Why the plan may not show all that is attached to an object; undefined when this configuration owns it. */
+export function whyUnseen(noun: string, target: Target, stack: Stack): string | undefined {
+  if (!isResource(target) && target.reason) return `the inputs do not show which ${noun} it is (${target.reason})`;
+  if (!isManaged(target)) return `${labelOf(noun, target)} is not managed by this configuration`;
+  return target.uncertain ?? stack.incomplete;
+}
+
+/** The same where others may have attached something, as they can to anything that already exists. */
+export function whyNotFresh(noun: string, target: Target, stack: Stack): string | undefined {
+  const unseen = whyUnseen(noun, target, stack);
+  return unseen ?? (isResource(target) && target.isNew ? undefined : `${labelOf(noun, target)} already exists`);
+}
+
+export const unknownBecause = (reason: string, site?: Site): Obstacle => ({ status: "unknown", reason, site });
+
+export function deadEnd(label: string, obstacle: Obstacle): Gateway {
+  return { kind: "end", label, obstacle };
+}
+
+export function asRange(text: string | Unknown | undefined): Range | undefined {
+  return typeof text === "string" ? parseRange(text) : undefined;
+}
+
+export function asScope(text: string | Unknown | undefined): Scope {
+  const range = asRange(text);
+  return range ? { kind: "range", range } : UNKNOWN_SCOPE;
+}
+
+export function readScopes(resource: Resource, ...paths: readonly Path[]): Scope[] {
+  return paths.flatMap((path) => readText(resource, ...path) ?? []).map(asScope);
+}
+
+export function asProtocol(text: string | Unknown | undefined): FilterRule["protocol"] {
+  if (text instanceof Unknown) return text;
+  const name = text?.toLowerCase() ?? "any";
+  if (name === "tcp" || name === "6") return "tcp";
+  if (name === "udp" || name === "17") return "udp";
+  return ["any", "all", "-1"].includes(name) ? "any" : "other";
+}
+
+export function readPorts(resource: Resource, from: Path, to: Path): readonly [number, number] | Unknown | undefined {
+  const first = readNumber(resource, ...from);
+  const last = readNumber(resource, ...to);
+  if (first instanceof Unknown) return first;
+  if (last instanceof Unknown) return last;
+  return first === undefined && last === undefined ? undefined : [first ?? 0, last ?? first ?? 0];
+}
+
+/** A block to paste, aligned as `tofu fmt` would. */
+export function hclBlock(header: string, attributes: Readonly<Record<string, string | number | boolean>>): string {
+  const width = Math.max(...Object.keys(attributes).map((name) => name.length));
+  const lines = Object.entries(attributes).map(([name, value]) => `  ${name.padEnd(width)} = ${value}`);
+  return [`${header} {`, ...lines, "}"].join("\n");
+}
+
+const MODULE_STEP = /module\.[^.[]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\./y;
+
+function splitAddress(address: string): { modules: string[]; local: string } {
+  const modules: string[] = [];
+  let end = 0;
+  MODULE_STEP.lastIndex = 0;
+  for (let step = MODULE_STEP.exec(address); step; step = MODULE_STEP.exec(address)) {
+    modules.push(step[0].slice(0, -1));
+    end = MODULE_STEP.lastIndex;
+  }
+  return { modules, local: address.slice(end) };
+}
+
+const withoutKey = (step: string) => step.split("[", 1)[0] ?? step;
+
+/** The resource's block, without any key, so that the like instances of many machines read alike. */
+export function blockOf({ address }: Resource): string {
+  const { modules, local } = splitAddress(address);
+  return [...modules, local].map(withoutKey).join(".");
+}
+
+/** An expression for the object's id, as its own module would write it. */
+export function idOf(target: Target): string {
+  return isResource(target) ? `${splitAddress(target.address).local}.id` : JSON.stringify(target.id ?? "ID");
+}
+
+export function orderingOf(machine: Resource, stack: Stack): Pick<Connectivity, "waitsFor" | "orderAfter"> {
+  return {
+    waitsFor(address) {
+      const prerequisite = stack.resource(address);
+      return prerequisite ? stack.waitsFor(machine, prerequisite) : true;
+    },
+    orderAfter: (addresses) => dependsOn(machine.address, addresses),
+  };
+}
+
+/** `depends_on` can name only what is in its own module, so it goes where the two addresses part. */
+function dependsOn(machine: string, prerequisites: readonly string[]): string {
+  const own = splitAddress(machine);
+  const steps = [...own.modules, own.local];
+  const entries = prerequisites.map(splitAddress).map(({ modules, local }) => {
+    const theirs = [...modules, local];
+    const depth = Math.max(0, steps.findIndex((step, at) => step !== theirs[at]));
+    return { on: withoutKey(steps[depth] ?? ""), target: withoutKey(theirs[depth] ?? "") };
+  });
+  return unique(entries.map(({ on }) => on))
+    .map((on) => {
+      const targets = unique(entries.filter((entry) => entry.on === on).map(({ target }) => target));
+      return `Add to ${on}:\n  depends_on = [${targets.join(", ")}]`;
+    })
+    .join("\n");
+}

@@ -1,0 +1,120 @@
+// What answers at an address that a subnet's guests send their traffic to.
+import type { Choice, Gateway, Obstacle } from "../../../model/network.js";
+import { Unknown } from "../../../model/value.js";
+import { addressIn } from "../../../network/ranges.js";
+import { knownText, readBlocks, readFlag, readText } from "../../../stack/read.js";
+import type { Link, Resource, Stack } from "../../../stack/stack.js";
+import { lazy } from "../../../support/collections.js";
+import { firstMaybe, isManaged, isResource, keyOf, mapChoice, referrerIndex, type Target, targetsOf } from "../../network/links.js";
+import { asRange, deadEnd, hclBlock, idOf, labelOf, needsIn, siteIn } from "../../network/parts.js";
+import { unknownBecause, whyNotFresh, whyUnseen } from "../../network/parts.js";
+import { routersIn } from "./routers.js";
+import { INSTANCE, NETWORKS, PORTS, ROUTERS, SUBNETS } from "./types.js";
+
+const ROUTER_INTERFACE = "openstack_networking_router_interface_v2";
+const OVERLAYS = ["vxlan", "geneve", "gre"];
+
+export interface Gateways {
+  /** `address` is absent for the subnet's own gateway. */
+  at(subnet: Target, address?: string): Choice<Gateway>;
+  /** The subnet's interface to any router, or why it has none. */
+  router(subnet: Target): Resource | Obstacle;
+}
+
+/** The gateway that a subnet hands out: null for none, undefined where only the cloud knows its address. */
+export function gatewayOf(subnet: Resource): string | Unknown | null | undefined {
+  const none = isManaged(subnet) ? readFlag(subnet, "no_gateway") : false;
+  if (none) return none === true ? null : none;
+  const given = readText(subnet, "gateway_ip");
+  if (!isManaged(subnet)) return given ?? null;
+  const range = asRange(readText(subnet, "cidr"));
+  return given ?? (range && addressIn(range, 1));
+}
+
+export function gatewaysIn(stack: Stack): Gateways {
+  const interfaces = stack.ofType(ROUTER_INTERFACE);
+  const interfacesOn = referrerIndex(interfaces, subnetsJoinedBy, { onePerTarget: true });
+  const routerAt = routersIn(stack, interfaces, subnetsJoinedBy);
+  const holders = lazy(() => addressHolders(stack));
+  const detached = new Set(stack.removed(ROUTER_INTERFACE).filter(({ action }) => action === "delete").map((gone) => gone.before("subnet_id")));
+
+  function noRouter(subnet: Target): Obstacle {
+    const label = labelOf("subnet", subnet);
+    const possible = firstMaybe(interfacesOn(subnet));
+    if (possible) return unknownBecause(`the inputs do not show whether ${possible.address} joins ${label} to a router`);
+    const unseen = detached.has(keyOf(subnet) ?? "") ? undefined : (whyNotFresh("subnet", subnet, stack) ?? whyNotTenant(subnet, stack));
+    if (unseen) return unknownBecause(`${unseen}, and may have a router that the plan does not show`);
+    const [router, another] = stack.ofType(...ROUTERS);
+    const block = hclBlock(`resource "${ROUTER_INTERFACE}" "uplink"`, {
+      router_id: router && !another ? idOf(router) : "ROUTER_ID",
+      subnet_id: idOf(subnet),
+    });
+    const fix = `Join the subnet to a router that has an external network, and make the instance depend on that:\n${block}`;
+    return { status: "blocked", reason: `no router interface joins ${label} to a router`, fix, site: siteIn(subnet) };
+  }
+
+  function at(subnet: Target, address?: string): Choice<Gateway> {
+    const own = isResource(subnet) ? gatewayOf(subnet) : undefined;
+    const wanted = address ?? own;
+    const { sure } = interfacesOn(subnet);
+    const found = sure.find((candidate) => (addressOf(candidate) ?? own) === wanted || (address === undefined && addressOf(candidate) === undefined));
+    if (found) {
+      const part = { label: found.address, site: siteIn(found), needs: needsIn(found) };
+      return mapChoice(routerAt(found.link(["router_id"], ROUTERS)), (table) => [{ ...part, kind: "router", table }]);
+    }
+    const label = typeof wanted === "string" ? `gateway ${wanted}` : "gateway";
+    const holder = typeof wanted === "string" ? holders().get(wanted) : undefined;
+    if (holder) return [deadEnd(label, unknownBecause(`${label} is ${holder.address}, whose forwarding cannot be seen`))];
+    if (wanted instanceof Unknown) return [deadEnd(label, unknownBecause(`the gateway is unknown (${wanted.reason})`))];
+    if (sure[0]) return [deadEnd(label, unknownBecause(`${sure[0].address} is not known to hold the address of ${label}`))];
+    return [deadEnd(label, noRouter(subnet))];
+  }
+
+  return { at, router: (subnet) => interfacesOn(subnet).sure[0] ?? noRouter(subnet) };
+}
+
+function subnetsJoinedBy(routerInterface: Resource): readonly Link[] {
+  const subnet = routerInterface.link(["subnet_id"], SUBNETS);
+  if (subnet.kind !== "unset") return [subnet];
+  const [port, another] = targetsOf(routerInterface.link(["port_id"], PORTS));
+  const blocks = isManaged(port) && !another ? readBlocks(port, "fixed_ip") : [];
+  const links = isManaged(port) && Array.isArray(blocks) ? blocks.map((at) => port.link([...at, "subnet_id"], SUBNETS)) : [];
+  const known = links.length > 0 && links.every(({ kind }) => kind !== "unset");
+  return known ? links : [{ kind: "unknown", reason: "its port's subnet is not shown" }];
+}
+
+/** Undefined for an interface made from a subnet, which takes that subnet's gateway address. */
+function addressOf(routerInterface: Resource): string | Unknown | undefined {
+  const port = routerInterface.link(["port_id"], PORTS);
+  if (port.kind !== "one") return undefined;
+  const address = readText(port.resource, "fixed_ip", 0, "ip_address") ?? readText(port.resource, "all_fixed_ips", 0);
+  return address ?? new Unknown("the port takes any free address");
+}
+
+/** Ports and instances by the addresses that they claim: a machine that has a gateway's address may be routing. */
+function addressHolders(stack: Stack): Map<string | undefined, Resource> {
+  const claims = (resource: Resource, block: string, attribute: string) => {
+    const blocks = readBlocks(resource, block);
+    return blocks instanceof Unknown ? [] : blocks.map((at) => [knownText(resource.get(...at, attribute)), resource] as const);
+  };
+  return new Map([
+    ...stack.ofType(...PORTS).flatMap((port) => [...claims(port, "fixed_ip", "ip_address"), ...claims(port, "allowed_address_pairs", "ip_address")]),
+    ...stack.ofType(INSTANCE).flatMap((instance) => claims(instance, "network", "fixed_ip_v4")),
+  ]);
+}
+
+/** On a provider network the gateway may be a physical router. */
+function whyNotTenant(subnet: Target, stack: Stack): string | undefined {
+  if (!isResource(subnet)) return undefined;
+  for (const network of targetsOf(subnet.link(["network_id"], NETWORKS))) {
+    if (!isManaged(network)) return whyUnseen("network", network, stack);
+    const segments = readBlocks(network, "segments");
+    const physical =
+      segments instanceof Unknown ||
+      segments.some((at) => !OVERLAYS.includes(knownText(network.get(...at, "network_type")) ?? "")) ||
+      readText(network, "value_specs", "provider:physical_network") !== undefined;
+    if (physical || readFlag(network, "external") || readFlag(network, "shared"))
+      return `${network.address} is a provider or shared network`;
+  }
+  return undefined;
+}

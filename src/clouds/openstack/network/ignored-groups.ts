@@ -1,0 +1,56 @@
+import type { Choice, Obstacle } from "../../../model/network.js";
+import { knownText } from "../../../stack/read.js";
+import type { Link, Resource } from "../../../stack/stack.js";
+import { listOf } from "../../../support/words.js";
+import { isManaged, keyOf, type Target, targetsOf } from "../../network/links.js";
+import { idOf, labelOf, siteIn } from "../../network/parts.js";
+import type { Port } from "./ports.js";
+
+/** Nova applies an instance's `security_groups` only to the ports that it creates itself. */
+export function ignoredGroups(instance: Resource, listed: readonly Link[], ports: readonly Choice<Port>[]): Obstacle | undefined {
+  const site = siteIn(instance, "security_groups");
+  let doubt: Obstacle | undefined;
+  for (const choice of ports) {
+    const [{ label }] = choice;
+    const answers = listed.map((group) => ({ group, held: heldByAll(choice, group) }));
+    const missing = answers.filter(({ held }) => held === false).map(({ group }) => targetsOf(group)[0]);
+    if (missing.length > 0) {
+      const ids = missing.map((group) => ("address" in group ? idOf(group) : `ID_OF_${group.id}`));
+      return {
+        status: "doubtful",
+        reason: `its port ${label} does not have ${listOf(missing.map((group) => labelOf("security group", group)))}`,
+        fix: `Add ${listOf(ids)} to security_group_ids of ${label}, and remove security_groups from the instance.`,
+        site,
+      };
+    }
+    if (answers.some(({ held }) => held === undefined))
+      doubt = {
+        status: "unknown",
+        reason: `the inputs do not show whether ${label} has the security groups that the instance lists`,
+        fix: "naming them on the port alone would decide it",
+      };
+  }
+  return doubt;
+}
+
+/** Candidates are instances of one block, so without source they hold the same links and the ends stand for all. */
+function heldByAll(ports: Choice<Port>, group: Link): boolean | undefined {
+  const first = holds(ports[0], group);
+  return first === holds(ports.at(-1) ?? ports[0], group) ? first : undefined;
+}
+
+function holds({ groupLinks }: Port, group: Link): boolean | undefined {
+  const answers = targetsOf(group).flatMap((listed) => groupLinks.flatMap(targetsOf).map((held) => isSame(listed, held)));
+  if (!answers.includes(true)) return answers.includes(undefined) ? undefined : false;
+  return group.kind === "either" || groupLinks.some(({ kind }) => kind === "either") ? undefined : true;
+}
+
+/** An instance names its groups and a port gives their ids, so groups outside the plan can be hard to compare. */
+function isSame(listed: Target, held: Target): boolean | undefined {
+  if (keyOf(listed) === undefined || keyOf(held) === undefined) return undefined;
+  if (keyOf(listed) === keyOf(held)) return true;
+  const [listedName, heldName] = [listed, held].map((group) => ("address" in group ? knownText(group.get("name")) : group.id));
+  if (isManaged(listed) || isManaged(held)) return false;
+  if (listedName !== undefined && listedName === heldName) return true;
+  return listedName !== undefined && heldName !== undefined && ("address" in held || held.id === "default") ? false : undefined;
+}

@@ -1,0 +1,49 @@
+// The subnets that an interface gets its addresses from when it names only a network.
+import type { Choice, Interface, Subnet } from "../../../model/network.js";
+import { Unknown } from "../../../model/value.js";
+import { contains, parseRange } from "../../../network/ranges.js";
+import { readFlag } from "../../../stack/read.js";
+import type { Link, Stack } from "../../../stack/stack.js";
+import { asChoice, everyReferrer, follower, isManaged, isResource, linkTo, referrerIndex } from "../../network/links.js";
+import { hclBlock, idOf, labelOf, nameOf, siteIn, whyNotFresh } from "../../network/parts.js";
+import { outsideSubnet } from "./subnets.js";
+import { NETWORKS, SUBNETS } from "./types.js";
+
+export interface Network extends Pick<Interface, "subnets" | "unusable"> {
+  readonly label: string;
+  readonly portSecurity: boolean | Unknown;
+}
+
+export function networksIn(stack: Stack, subnetAt: (link: Link) => Choice<Subnet>): (link: Link) => Choice<Network> {
+  const subnetsOf = referrerIndex(stack.ofType(...SUBNETS), (subnet) => [subnet.link(["network_id"], NETWORKS)]);
+  return follower((network): Network => {
+    const label = labelOf("network", network);
+    const portSecurity = isManaged(network) ? (readFlag(network, "port_security_enabled") ?? true) : true;
+    const referrers = subnetsOf(network);
+    const visible = everyReferrer(referrers)
+      .filter(({ resource, uncertain }) => !uncertain || (isManaged(network) && isManaged(resource)))
+      .map(({ resource }) => subnetAt(linkTo(resource))[0]);
+    const [ipv4 = [], ipv6 = []] = [4, 6].map((wanted) => visible.filter(({ blocks }) => blocks[0]?.family === wanted));
+    const owned = isManaged(network) && !stack.incomplete && visible.length > 0;
+    if (ipv4.length === 0 && !owned && whyNotFresh("network", network, stack))
+      ipv4.push(outsideSubnet(network, nameOf(network, "name"), undefined, stack, "network"));
+    const subnets = [asChoice(ipv4), asChoice(ipv6)].filter((choice) => choice !== undefined);
+    if (!isResource(network) && network.reason)
+      return { label, portSecurity, subnets, unusable: { status: "unknown", reason: `the inputs do not show which network it is on (${network.reason})` } };
+    if (subnets.length > 0) return { label, portSecurity, subnets };
+    const block = hclBlock(`resource "${SUBNETS[0]}" "main"`, { network_id: idOf(network), cidr: '"10.0.0.0/24"' });
+    const fix = `Add one, and make the instance depend on it:\n${block}`;
+    const reason = `${label} has no subnet`;
+    return { label, portSecurity, subnets, unusable: { status: "blocked", reason, fix, site: siteIn(network), refused: portSecurity === true } };
+  });
+}
+
+/** A fixed address picks its subnet among those of its family. */
+export function narrowTo(subnets: Interface["subnets"], address: string | Unknown | undefined): Interface["subnets"] {
+  const range = address instanceof Unknown || address === undefined ? undefined : parseRange(address);
+  if (!range) return subnets;
+  return subnets.map((choice) => {
+    const home = choice.length > 1 && choice.find(({ blocks }) => blocks.some((block) => block.range && contains(block.range, range)));
+    return home ? [home] : choice;
+  });
+}

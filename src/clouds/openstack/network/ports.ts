@@ -1,0 +1,155 @@
+// Ready-made ports, with the groups and floating IPs that other resources give them.
+import type { Choice, Filter, Interface, Subnet } from "../../../model/network.js";
+import { Unknown } from "../../../model/value.js";
+import { knownText, readBlocks, readFlag, readText, readTexts } from "../../../stack/read.js";
+import type { Link, Resource, Stack } from "../../../stack/stack.js";
+import { memoize } from "../../../support/collections.js";
+import { asChoice, firstMaybe, follower, isManaged, isResource, referrerIndex, type Target } from "../../network/links.js";
+import { blockOf, labelOf, needsIn, siteIn, whyUnseen } from "../../network/parts.js";
+import { noGroups } from "./groups.js";
+import { type Network, narrowTo } from "./networks.js";
+import { GROUPS, NETWORKS, PORTS, SUBNETS } from "./types.js";
+
+const FLOATING_IPS = ["openstack_networking_floatingip_v2", "openstack_networking_floatingip_associate_v2"];
+const GROUP_ASSOCIATION = "openstack_networking_port_secgroup_associate_v2";
+export const DEFAULT_GROUP: Link = { kind: "outside", id: "default" };
+
+export interface Port extends Interface {
+  /** Its groups, before they are followed. */
+  readonly groupLinks: readonly Link[];
+}
+
+export interface Followers {
+  subnetAt(link: Link): Choice<Subnet>;
+  networkAt(link: Link): Choice<Network>;
+  groupAt(link: Link): Choice<Filter>;
+}
+
+export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice<Port> {
+  const toPort = (resource: Resource) => [resource.link(["port_id"], PORTS)];
+  const floatingIpsOf = referrerIndex(stack.ofType(...FLOATING_IPS, `data.${FLOATING_IPS[0]}`), toPort, { onePerTarget: true });
+  const associationsOf = referrerIndex(stack.ofType(GROUP_ASSOCIATION), toPort);
+
+  function floatingIp(port: Target): Interface["boundPublicAddress"] {
+    const referrers = floatingIpsOf(port);
+    const [bound] = referrers.sure;
+    if (bound) return { label: bound.address, site: siteIn(bound), needs: needsIn(bound) };
+    const possible = firstMaybe(referrers);
+    const uncertain = possible ? `${possible.address} may be bound to its port` : whyUnseen("port", port, stack);
+    return uncertain === undefined ? undefined : { label: "floating IP", uncertain };
+  }
+
+  function groupsOf(port: Target): { links: readonly Link[]; associations: readonly Resource[] } {
+    const referrers = associationsOf(port);
+    const added = referrers.sure.flatMap((association) => association.links(["security_group_ids"], GROUPS));
+    const replaced = referrers.sure.some((association) => readFlag(association, "enforce") === true);
+    const possible = firstMaybe(referrers);
+    const doubt = possible ? `${possible.address} may add to them` : stack.incomplete;
+    const own = replaced ? [] : ownGroups(port, stack);
+    const links: Link[] = [...own, ...added, ...(doubt ? [{ kind: "unknown", reason: doubt } as const] : [])];
+    return { links, associations: referrers.sure };
+  }
+
+  return follower((port): Port => {
+    const label = isResource(port) ? blockOf(port) : labelOf("port", port);
+    const networks = follow.networkAt(isResource(port) ? port.link(["network_id"], NETWORKS) : unseenNetwork(port));
+    const { links, associations } = groupsOf(port);
+    const secured = (isManaged(port) ? readFlag(port, "port_security_enabled") : undefined) ?? securityOn(networks);
+    const groupLinks = secured instanceof Unknown ? [...links, { kind: "unknown", reason: secured.reason } as const] : links;
+    const groups = groupLinks.map((link) => withAssociations(follow.groupAt(link), link, associations));
+    return {
+      label,
+      site: siteIn(port),
+      groupLinks: secured === false ? [] : groupLinks,
+      groups: secured === false ? undefined : groups.length > 0 ? groups : [[noGroups(port, label)]],
+      automaticPublicAddress: false,
+      boundPublicAddress: floatingIp(port),
+      ...(isResource(port) ? { ...addressing(port, networks, follow), ...dhcpOptions(port) } : { subnets: networks[0].subnets }),
+      aliases: () => (isResource(port) ? aliasesOf(port) : []),
+    };
+  });
+}
+
+function unseenNetwork(port: Target): Link {
+  return port.id === undefined ? { kind: "unknown", reason: "its port is unknown" } : { kind: "outside", id: `of port ${port.id}` };
+}
+
+function ownGroups(port: Target, stack: Stack): readonly Link[] {
+  if (!isResource(port)) return [{ kind: "unknown", reason: whyUnseen("port", port, stack) ?? "" }];
+  if (!isManaged(port))
+    return [...port.links(["all_security_group_ids"], GROUPS), { kind: "unknown", reason: `${port.address} does not show its port security` }];
+  const none = readFlag(port, "no_security_groups");
+  if (none) return none === true ? [] : [{ kind: "unknown", reason: none.reason }];
+  const named = port.links(["security_group_ids"], GROUPS);
+  if (named.length > 0) return named;
+  const live = port.isNew ? [] : port.links(["all_security_group_ids"], GROUPS);
+  return live.length > 0 ? live : [DEFAULT_GROUP];
+}
+
+/** The rules of a group that an association adds apply only once that exists. */
+function withAssociations(groups: Choice<Filter>, link: Link, associations: readonly Resource[]): Choice<Filter> {
+  const adds = (association: Resource) =>
+    association.links(["security_group_ids"], GROUPS).some((other) => other.kind === "one" && link.kind === "one" && other.resource === link.resource);
+  const needs = needsIn(...associations.filter(adds));
+  if (needs.length === 0) return groups;
+  return [{ ...groups[0], rules: groups[0].rules.map((rule) => ({ ...rule, needs: [...(rule.needs ?? []), ...needs] })) }];
+}
+
+export const securityOn = memoize(([first, ...rest]: Choice<Network>): boolean | Unknown =>
+  rest.every(({ portSecurity }) => portSecurity === first.portSecurity) ? first.portSecurity : new Unknown("its network may have port security off"),
+);
+
+/** Without source an interface may be on any of several networks, and so in any of their subnets. */
+export const addressingOn = memoize((networks: Choice<Network>): Pick<Interface, "subnets" | "unusable"> => {
+  const [first] = networks;
+  const merged = asChoice([...new Set(networks.flatMap(({ subnets }) => subnets[0] ?? []))]);
+  return networks.length > 1 && merged ? { subnets: [merged] } : { subnets: first.subnets, unusable: first.unusable };
+});
+
+function addressing(port: Resource, networks: Choice<Network>, follow: Followers): Pick<Interface, "subnets" | "unusable"> {
+  if (isManaged(port)) {
+    const off = (attribute: string, value: boolean) => ({
+      subnets: [],
+      unusable: { status: "blocked", reason: `${blockOf(port)} has ${attribute} = ${value}`, fix: `Remove ${attribute} from the port.`, site: siteIn(port, attribute) } as const,
+    });
+    if (readFlag(port, "no_fixed_ip") === true) return off("no_fixed_ip", true);
+    if (readFlag(port, "admin_state_up") === false && port.configures("admin_state_up")) return off("admin_state_up", false);
+  }
+  const onNetwork = addressingOn(networks);
+  const blocks = isManaged(port) ? readBlocks(port, "fixed_ip") : [];
+  if (blocks instanceof Unknown || blocks.length === 0)
+    return { ...onNetwork, subnets: narrowTo(onNetwork.subnets, onNetwork.subnets[0]?.[1] && readText(port, "all_fixed_ips", 0)) };
+  const subnets = blocks.flatMap((at) => {
+    const link = port.link([...at, "subnet_id"], SUBNETS);
+    if (link.kind === "unset" || link.kind === "unknown") return narrowTo(onNetwork.subnets, readText(port, ...at, "ip_address"));
+    return [link.kind === "outside" ? onNetworkOf(follow.subnetAt(link), onNetwork.subnets) : follow.subnetAt(link)];
+  });
+  return { subnets, unusable: subnets.length > 0 ? undefined : onNetwork.unusable };
+}
+
+const named = new WeakMap<Choice<Subnet>, Choice<Subnet>>();
+
+/** A subnet given by id is on the port's network, by whose name tfcheck.yaml may know it. */
+function onNetworkOf(choice: Choice<Subnet>, siblings: Interface["subnets"]): Choice<Subnet> {
+  const result = named.get(choice) ?? [{ ...choice[0], network: siblings[0]?.[0].network ?? {} }];
+  named.set(choice, result);
+  return result;
+}
+
+function dhcpOptions(port: Resource): Pick<Interface, "resolvers" | "gateway"> {
+  const blocks = isManaged(port) ? readBlocks(port, "extra_dhcp_option") : [];
+  if (blocks instanceof Unknown) return { gateway: blocks, resolvers: { label: "DHCP options", addresses: [blocks] } };
+  const option = (...names: string[]) => {
+    const at = blocks.find((block) => names.includes(knownText(port.get(...block, "name")) ?? ""));
+    const value = at && readText(port, ...at, "value");
+    return typeof value === "string" ? value.split(/[,;]/).map((item) => item.trim()) : value && [value];
+  };
+  const addresses = option("dns-server", "dns_server", "6");
+  return { gateway: option("router", "3")?.[0], resolvers: addresses && { label: `DHCP options of ${blockOf(port)}`, addresses } };
+}
+
+function aliasesOf(port: Resource): string[] {
+  const all = readTexts(port, "all_fixed_ips");
+  const addresses = [readText(port, "fixed_ip", 0, "ip_address"), ...(all instanceof Unknown ? [] : all)];
+  return [`${port.address}.all_fixed_ips`, `${port.address}.fixed_ip`, ...addresses.filter((address) => typeof address === "string")];
+}

@@ -1,0 +1,84 @@
+import type { Choice, Gateway, Obstacle, Route, RouteTable } from "../../../model/network.js";
+import { type Path, Unknown } from "../../../model/value.js";
+import { EVERYWHERE } from "../../../network/ranges.js";
+import { readBlocks, readFlag, readText } from "../../../stack/read.js";
+import type { Link, Resource, Stack } from "../../../stack/stack.js";
+import { everyReferrer, follower, isManaged, isResource, referrerIndex, type Target } from "../../network/links.js";
+import { asScope, deadEnd, labelOf, siteIn, UNKNOWN_SCOPE, unknownBecause, whyUnseen } from "../../network/parts.js";
+import { ROUTERS } from "./types.js";
+
+const EXTRA_ROUTES = ["openstack_networking_router_route_v2", "openstack_networking_router_routes_v2"];
+
+/** `subnetsOf` gives the subnets that a router interface joins. */
+export function routersIn(
+  stack: Stack,
+  interfaces: readonly Resource[],
+  subnetsOf: (routerInterface: Resource) => readonly Link[],
+): (link: Link) => Choice<RouteTable> {
+  const toRouter = (resource: Resource) => [resource.link(["router_id"], ROUTERS)];
+  const interfacesOf = referrerIndex(interfaces, toRouter);
+  const extraRoutesOf = referrerIndex(stack.ofType(...EXTRA_ROUTES), toRouter);
+
+  return follower((router): RouteTable => {
+    const label = labelOf("router", router);
+    const unseen = whyUnseen("router", router, stack);
+    const joined = everyReferrer(interfacesOf(router)).flatMap(({ resource, uncertain }) =>
+      subnetsOf(resource).map((link) => localRoute(link, uncertain)),
+    );
+    const mayJoinOthers = unseen !== undefined || !isResource(router) || !router.isNew;
+    const extra = everyReferrer(extraRoutesOf(router)).flatMap(({ resource, uncertain }) => extraRoutes(resource, uncertain));
+    return {
+      label,
+      site: siteIn(router),
+      routes: [...joined, ...(mayJoinOthers ? [localRoute({ kind: "unset" }, true)] : []), ...extra, ...defaultRoutes(router)],
+      missing: unseen ? unknownBecause(`${label} shows no external network (${unseen})`) : noExternalNetwork(label),
+    };
+  });
+}
+
+function noExternalNetwork(label: string): Obstacle {
+  return {
+    status: "blocked",
+    reason: `${label} has no external network`,
+    fix: "Set external_network_id on the router to the id of the cloud's external network.",
+  };
+}
+
+function localRoute(link: Link, uncertain: boolean): Route {
+  if (link.kind !== "one") return { to: UNKNOWN_SCOPE, via: [{ kind: "local", label: "another subnet of the router" }] };
+  const { resource } = link;
+  return { to: asScope(readText(resource, "cidr")), via: [{ kind: "local", label: resource.address }], uncertain };
+}
+
+function extraRoutes(resource: Resource, uncertain: boolean): Route[] {
+  const blocks: Path[] | Unknown = resource.type.endsWith("routes_v2") ? readBlocks(resource, "routes") : [[]];
+  const reason = `${resource.address} sends it to a next hop that cannot be followed`;
+  const via: Choice<Gateway> = [deadEnd(resource.address, unknownBecause(reason, siteIn(resource)))];
+  if (blocks instanceof Unknown) return [{ to: UNKNOWN_SCOPE, via }];
+  return blocks.map((at) => ({ to: asScope(readText(resource, ...at, "destination_cidr")), via, uncertain }));
+}
+
+function defaultRoutes(router: Target): Route[] {
+  if (!isResource(router)) return [];
+  const names = isManaged(router) ? ["external_network_id", "external_gateway"] : ["external_network_id"];
+  const [external] = names.flatMap((name) => readText(router, name) ?? []);
+  if (external === undefined) return [];
+  const label = "external network";
+  // A reference is sure to give an id, but an unset variable may be null.
+  const isSet = !(external instanceof Unknown) || (isManaged(router) && external.reference !== undefined);
+  const gateway: Gateway = isSet
+    ? { kind: "exit", label, withoutPublicAddress: withoutSnat(router) }
+    : deadEnd(label, unknownBecause(`${router.address} may have no external network (${external.reason})`));
+  return Object.values(EVERYWHERE).map((range) => ({ to: { kind: "range", range }, via: [gateway] }));
+}
+
+function withoutSnat(router: Resource): Obstacle | undefined {
+  const snat = readFlag(router, "enable_snat") ?? true;
+  const site = siteIn(router, "enable_snat");
+  if (snat === true) return undefined;
+  if (snat instanceof Unknown) return unknownBecause(`${router.address} may not translate addresses (${snat.reason})`, site);
+  const reason = `${router.address} has enable_snat = false and the machine has no floating IP, so replies come back only if the site routes its subnet`;
+  if (!isManaged(router)) return unknownBecause(reason, site);
+  const fix = "Remove enable_snat = false, or give the port a floating IP. If the site does route the subnet, say `internet: direct` in tfcheck.yaml.";
+  return { status: "doubtful", reason, fix, site };
+}

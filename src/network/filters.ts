@@ -1,0 +1,89 @@
+// A connection's way through security groups or an ACL: the request, and the replies where no state is kept.
+import type { Choice, Direction, Filter, Obstacle, Opening, Part } from "../model/network.js";
+import { listOf } from "../support/words.js";
+import { describePorts, type Flow, type Party } from "./flow.js";
+import { CLEAR, fails, inTurn, type Need, type Outcome, passed, stopped } from "./outcome.js";
+import { EVERYWHERE } from "./ranges.js";
+import { type Decision, decide, samplePorts } from "./rules.js";
+
+type PortRange = readonly [number, number];
+
+/** Where Linux expects replies. */
+const EPHEMERAL_PORTS: PortRange = [32768, 60999];
+
+export interface Crossing {
+  readonly flow: Flow;
+  /** The request's direction, seen from the filtered side. */
+  readonly direction: Direction;
+  readonly remote: Party;
+  readonly replyPorts?: PortRange;
+}
+
+export function cross(filters: readonly Choice<Filter>[], crossing: Crossing): Outcome {
+  const request = crossRequest(filters, crossing);
+  const stateless = filters.every((choice) => choice.every((filter) => filter.stateless));
+  return stateless && crossing.flow.purpose !== "dhcp" ? inTurn(request, crossReplies(filters, crossing)) : request;
+}
+
+function crossRequest(filters: readonly Choice<Filter>[], { flow, direction, remote }: Crossing): Outcome {
+  const { protocol } = flow;
+  const ports = flow.ports.length > 0 ? flow.ports : [undefined];
+  const decisions = ports.map((port) => decide(filters, { direction, protocol, port, remote }));
+  const part = partOf(filters);
+  const traffic = `${describePorts(flow)} ${direction === "outbound" ? "to" : "from"} ${remote.label}`;
+  if (decisions.every(({ allowed }) => allowed === "yes")) return allowed(part, decisions, `allows ${traffic}`, direction);
+  if (decisions.some(({ allowed }) => allowed !== "no")) return undecided(part, decisions, traffic);
+  const openings = ports.map((port) => opening(filters, { direction, protocol, ports: [port ?? 1, port ?? 65535] }, remote));
+  const denial = decisions[0]?.rules[0];
+  const reason = denial ? `${denial.label} denies ${direction}` : `no rule of ${part.label} allows ${direction}`;
+  const obstacle: Obstacle = { status: "blocked", reason, fix: openings.join("\n"), site: denial?.site };
+  return stopped("egress-blocked", part, obstacle, traffic);
+}
+
+function crossReplies(filters: readonly Choice<Filter>[], crossing: Crossing): Outcome {
+  const { flow, remote, replyPorts: ports = EPHEMERAL_PORTS } = crossing;
+  const { protocol } = flow;
+  const direction = crossing.direction === "outbound" ? "inbound" : "outbound";
+  const decisions = samplePorts(filters, ports).map((port) => decide(filters, { direction, protocol, port, remote }));
+  const part = partOf(filters);
+  const traffic = `${protocol.toUpperCase()} ${ports.join("-")} ${direction === "outbound" ? "to" : "from"} ${remote.label}`;
+  if (decisions.every(({ allowed }) => allowed === "yes")) return allowed(part, decisions, "allows the replies", direction);
+  if (decisions.every(({ allowed }) => allowed !== "no")) return undecided(part, decisions, `the replies, ${traffic}`);
+  const all = decisions.every(({ allowed }) => allowed === "no");
+  const obstacle: Obstacle = {
+    status: all ? "blocked" : "doubtful",
+    reason: `${part.label} keeps no state, and drops ${all ? "the" : "some of the"} ${direction} replies on`,
+    fix: opening(filters, { direction, protocol, ports }, remote),
+  };
+  return stopped("egress-blocked", part, obstacle, traffic);
+}
+
+function allowed(part: Part, decisions: readonly Decision[], detail: string, direction: Direction): Outcome {
+  const shaky = decisions.find(({ rules }) => rules.every(({ caveat }) => caveat))?.rules[0]?.caveat;
+  const caveat = shaky ? stopped("egress-blocked", part, shaky) : CLEAR;
+  // An inbound rule is needed only once the far end is up, by which time the apply has long made it.
+  const needs = direction === "outbound" ? decisions.flatMap(needOf) : [];
+  return inTurn(fails(caveat) ? CLEAR : passed(part, detail), caveat, { ...CLEAR, needs });
+}
+
+function needOf({ rules, doubt }: Decision): Need[] {
+  return [{ anyOf: rules.map(({ needs }) => needs ?? []), uncertain: doubt !== undefined }].filter(({ anyOf }) =>
+    anyOf.every((needs) => needs.length > 0),
+  );
+}
+
+function undecided(part: Part, decisions: readonly Decision[], traffic: string): Outcome {
+  const doubt = decisions.find(({ allowed }) => allowed === "maybe")?.doubt;
+  const reason = doubt ?? `${part.label} allows only some of the ports that may be used`;
+  const fix = "a rule in this configuration that plainly allows it would decide it";
+  return stopped("egress-blocked", part, { status: "unknown", reason: `${reason}, which decides`, fix }, traffic);
+}
+
+function partOf(filters: readonly Choice<Filter>[]): Part {
+  const labels = filters.map(([{ label }]) => label);
+  return { label: listOf(labels, 4, "or"), site: filters[0]?.[0].site };
+}
+
+function opening(filters: readonly Choice<Filter>[], traffic: Omit<Opening, "remote">, remote: Party): string {
+  return filters[0]?.[0].opening({ ...traffic, remote: remote.range ?? EVERYWHERE[remote.family] }) ?? "";
+}
