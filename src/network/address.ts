@@ -4,8 +4,20 @@ import { Unknown } from "../model/value.js";
 import { cross } from "./filters.js";
 import { flowOf } from "./flow.js";
 import type { Setting } from "./hosts.js";
-import { best, CLEAR, fails, inTurn, needsOf, type Outcome, passed, resultCache } from "./outcome.js";
-import { revise, stopped, unproven, whichever } from "./outcome.js";
+import {
+  best,
+  CLEAR,
+  fails,
+  inTurn,
+  needsOf,
+  type Outcome,
+  passed,
+  resultCache,
+  revise,
+  stopped,
+  unproven,
+  whichever,
+} from "./outcome.js";
 import { rangeOf } from "./ranges.js";
 
 const DHCP = flowOf({
@@ -20,9 +32,12 @@ const leases = resultCache<Outcome>();
 export function obtainAddress({ instance, placement }: Setting): Outcome {
   const { configDrive } = instance.network;
   const key = configDrive instanceof Unknown ? "unknown" : String(configDrive);
-  const inSubnets = (choice: Choice<Subnet>) => leases(choice, key, () => whichever(choice, (subnet) => lease(subnet, configDrive)));
+  const inSubnets = (choice: Choice<Subnet>) =>
+    leases(choice, key, () => whichever(choice, (subnet) => lease(subnet, configDrive)));
   const on = (nic: Interface) =>
-    nic.unusable ? stopped("no-address", nic, nic.unusable) : inTurn(passed(nic, "is attached"), best(nic.subnets.map(inSubnets)), askDhcp(nic));
+    nic.unusable
+      ? stopped("no-address", nic, nic.unusable)
+      : inTurn(passed(nic, "is attached"), best(nic.subnets.map(inSubnets)), askDhcp(nic));
   const through = (choice: Choice<Interface>) => leases(choice, key, () => whichever(choice, on));
 
   const refused = placement.find(([nic]) => nic.unusable?.refused);
@@ -31,7 +46,10 @@ export function obtainAddress({ instance, placement }: Setting): Outcome {
   const first = best(atBoot);
   const chosen = atBoot.length > 0 && !fails(first) ? first : best(placement.map(through));
   // The cloud needs every interface's subnet to exist, not only the one that the guest will use.
-  return { ...chosen, needs: [...chosen.needs, ...atBoot.filter((other) => other !== chosen).flatMap(({ needs }) => needs)] };
+  return {
+    ...chosen,
+    needs: [...chosen.needs, ...atBoot.filter((other) => other !== chosen).flatMap(({ needs }) => needs)],
+  };
 }
 
 function lease(subnet: Subnet, configDrive: boolean | Unknown): Outcome {

@@ -24,7 +24,9 @@ export function resolve(setting: Setting, own: ConfigureStep | undefined, gatewa
   const choices = setting.placement.flatMap(offersOn);
   // A subnet that offers no resolver takes nothing away from one that does.
   const listed = choices.filter((choice) => choice.every(({ addresses, builtIn }) => builtIn || addresses.length > 0));
-  const unseen = choices.filter((choice) => choice.some(({ vouched, obstacle }) => vouched || obstacle?.status === "unknown"));
+  const unseen = choices.filter((choice) =>
+    choice.some(({ vouched, obstacle }) => vouched || obstacle?.status === "unknown"),
+  );
   return best((listed.length > 0 ? [...listed, ...unseen] : choices).map((choice) => whichever(choice, ask)));
 }
 
@@ -36,11 +38,17 @@ function query(offer: Offer, setting: Setting, gateway: string | undefined): Out
   const servers = hosts.length > 0 ? hosts.map((host) => locate(host, setting, true)) : [SOME_RESOLVER];
   const facts = factsIn(setting.model.settings);
   const attempts = servers.map((to) =>
-    to ? reach(setting.placement, flowOf({ to, protocol: "udp", ports: [53], purpose: "dns", vouched, gateway }), facts) : CLEAR,
+    to
+      ? reach(setting.placement, flowOf({ to, protocol: "udp", ports: [53], purpose: "dns", vouched, gateway }), facts)
+      : CLEAR,
   );
   const path = revise(best(attempts), (problem) =>
     problem.kind === "no-route"
-      ? { ...problem, kind: "no-dns", reason: `the way to resolver ${servers[0]?.label} is in doubt: ${problem.reason}` }
+      ? {
+          ...problem,
+          kind: "no-dns",
+          reason: `the way to resolver ${servers[0]?.label} is in doubt: ${problem.reason}`,
+        }
       : problem,
   );
   // The fetch's own path repeats the hops that pass.
@@ -50,13 +58,17 @@ function query(offer: Offer, setting: Setting, gateway: string | undefined): Out
 
 const offersIn = memoize((facts: KnownFacts) => {
   const inSubnets = memoize((choice: Choice<Subnet>) => distinct(choice.map((subnet) => offerOf(subnet, facts))));
-  const on = ({ resolvers, subnets }: Interface): Choice<Offer>[] => (resolvers ? [[resolvers]] : subnets.flatMap(inSubnets));
-  return memoize((choice: Choice<Interface>) => (choice.length === 1 ? on(choice[0]) : distinct(choice.flatMap(on).flat())));
+  const on = ({ resolvers, subnets }: Interface): Choice<Offer>[] =>
+    resolvers ? [[resolvers]] : subnets.flatMap(inSubnets);
+  return memoize((choice: Choice<Interface>) =>
+    choice.length === 1 ? on(choice[0]) : distinct(choice.flatMap(on).flat()),
+  );
 });
 
 /** One offer for each way in which candidates differ, so that hundreds of like subnets cost as much as one. */
 function distinct(offers: readonly Offer[]): Choice<Offer>[] {
-  const keyOf = ({ addresses, builtIn, vouched, obstacle }: Offer) => `${addresses} ${builtIn} ${vouched} ${obstacle?.status}`;
+  const keyOf = ({ addresses, builtIn, vouched, obstacle }: Offer) =>
+    `${addresses} ${builtIn} ${vouched} ${obstacle?.status}`;
   const [first, ...rest] = new Map(offers.map((offer) => [keyOf(offer), offer])).values();
   return first ? [[first, ...rest]] : [];
 }

@@ -7,14 +7,26 @@ import { factsIn } from "./facts.js";
 import { type Flow, flowOf, type Party } from "./flow.js";
 import { locate, mirrorsFor, type Setting } from "./hosts.js";
 import { askMetadata, METADATA_ADDRESS } from "./metadata.js";
-import { fails, GRAVITY, gravityOf, inTurn, type Outcome, type Problem, passed } from "./outcome.js";
-import { reasonOf, revise, stopped, unproven } from "./outcome.js";
+import {
+  fails,
+  GRAVITY,
+  gravityOf,
+  inTurn,
+  type Outcome,
+  type Problem,
+  passed,
+  reasonOf,
+  revise,
+  stopped,
+  unproven,
+} from "./outcome.js";
 import { rangeOf } from "./ranges.js";
 import { reach } from "./reach.js";
 
 const NAT64 = rangeOf("64:ff9b::/96");
 
-export const asksMetadata = ({ purpose, target }: FetchStep) => purpose === "metadata" || target.host === METADATA_ADDRESS;
+export const asksMetadata = ({ purpose, target }: FetchStep) =>
+  purpose === "metadata" || target.host === METADATA_ADDRESS;
 
 export function walkFetch(step: FetchStep, setting: Setting): Outcome {
   if (asksMetadata(step)) return askMetadata(step, setting);
@@ -54,18 +66,24 @@ function overEitherFamily(flow: Flow, { placement, model }: Setting): Outcome {
   if (flow.to.range || !fails(first)) return first;
   const second = walk({ ...flow.to, family: 6 });
   if (second.claim === "absent") return first;
-  if (first.claim !== "absent") return fails(second) ? first : unproven(first, `${flow.to.label} may be reached over IPv6`);
+  if (first.claim !== "absent")
+    return fails(second) ? first : unproven(first, `${flow.to.label} may be reached over IPv6`);
   const translated = walk({ ...flow.to, family: 6, range: NAT64 });
   if (translated.claim === "specific" && !fails(translated)) return translated;
   if (fails(second)) return second;
   const reason = "the machine has only IPv6, which the host may not offer";
   const fix = "Give the machine an IPv4 address too, or a route through NAT64.";
-  return inTurn(second, stopped("no-route", { label: "IPv6" }, { status: "doubtful", reason, fix, site: first.problems[0]?.site }));
+  return inTurn(
+    second,
+    stopped("no-route", { label: "IPv6" }, { status: "doubtful", reason, fix, site: first.problems[0]?.site }),
+  );
 }
 
 /** With no way to the host, it adds nothing that there is none to the resolver either. */
 function withoutConsequences(lookup: Outcome, path: Outcome): Outcome {
-  const route = Math.max(...(["no-route", "configured-too-late", "two-gateways"] as const).map((kind) => gravityOf(path, kind)));
+  const route = Math.max(
+    ...(["no-route", "configured-too-late", "two-gateways"] as const).map((kind) => gravityOf(path, kind)),
+  );
   const problems = lookup.problems.filter(
     ({ kind, status }) => route < GRAVITY[status] || (kind === "egress-blocked" && route < GRAVITY.blocked),
   );
@@ -89,7 +107,8 @@ function tooLate(problem: Problem, path: Outcome, order: Order): Problem {
   if (problem.kind === "configured-too-late") return withoutProxy(problem, proxy, order);
   let remedy: ConfigureStep | undefined;
   if (problem.kind === "no-dns") remedy = later("resolver");
-  else if (problem.kind === "no-route" && !problem.declared) remedy = (path.claim === "none" && later("gateway")) || proxy;
+  else if (problem.kind === "no-route" && !problem.declared)
+    remedy = (path.claim === "none" && later("gateway")) || proxy;
   return remedy ? missed(problem, remedy, order) : problem;
 }
 
@@ -97,7 +116,12 @@ function withoutProxy(problem: Problem, proxy: ConfigureStep | undefined, order:
   const { step, instance } = order;
   if (step.origin === "settings") {
     const reason = `${problem.reason}, and the inputs do not show whether what makes this fetch has one`;
-    return { kind: problem.kind, status: "unknown", reason, fix: "listing the host under internalHosts would decide it" };
+    return {
+      kind: problem.kind,
+      status: "unknown",
+      reason,
+      fix: "listing the host under internalHosts would decide it",
+    };
   }
   if (proxy) return missed(problem, proxy, order);
   const reason = `${problem.reason}, and nothing gives ${step.program} one`;

@@ -31,9 +31,12 @@ function crossRequest(filters: readonly Choice<Filter>[], { flow, direction, rem
   const decisions = ports.map((port) => decide(filters, { direction, protocol, port, remote }));
   const part = partOf(filters);
   const traffic = `${describePorts(flow)} ${direction === "outbound" ? "to" : "from"} ${remote.label}`;
-  if (decisions.every(({ allowed }) => allowed === "yes")) return allowed(part, decisions, `allows ${traffic}`, direction);
+  if (decisions.every(({ allowed }) => allowed === "yes"))
+    return allowed(part, decisions, `allows ${traffic}`, direction);
   if (decisions.some(({ allowed }) => allowed !== "no")) return undecided(part, decisions, traffic);
-  const openings = ports.map((port) => opening(filters, { direction, protocol, ports: [port ?? 1, port ?? 65535] }, remote));
+  const openings = ports.map((port) =>
+    opening(filters, { direction, protocol, ports: [port ?? 1, port ?? 65535] }, remote),
+  );
   const denial = decisions[0]?.rules[0];
   const reason = denial ? `${denial.label} denies ${direction}` : `no rule of ${part.label} allows ${direction}`;
   const obstacle: Obstacle = { status: "blocked", reason, fix: openings.join("\n"), site: denial?.site };
@@ -47,7 +50,8 @@ function crossReplies(filters: readonly Choice<Filter>[], crossing: Crossing): O
   const decisions = samplePorts(filters, ports).map((port) => decide(filters, { direction, protocol, port, remote }));
   const part = partOf(filters);
   const traffic = `${protocol.toUpperCase()} ${ports.join("-")} ${direction === "outbound" ? "to" : "from"} ${remote.label}`;
-  if (decisions.every(({ allowed }) => allowed === "yes")) return allowed(part, decisions, "allows the replies", direction);
+  if (decisions.every(({ allowed }) => allowed === "yes"))
+    return allowed(part, decisions, "allows the replies", direction);
   if (decisions.every(({ allowed }) => allowed !== "no")) return undecided(part, decisions, `the replies, ${traffic}`);
   const all = decisions.every(({ allowed }) => allowed === "no");
   const obstacle: Obstacle = {

@@ -39,7 +39,10 @@ function worstTrace(instance: Instance, model: Model, wanted: (attempt: Attempt)
     .map((attempt) => traceOf(attempt, instance));
   const worst = traces.find(({ status }) => status === "failing") ?? traces.find(({ status }) => status === "unknown");
   // Nothing else is attempted by a machine with no address.
-  return worst ?? traces[0] ?? { status: "failing", hops: [{ label: "interface", status: "blocked", detail: "has no address" }] };
+  return (
+    worst ??
+    traces[0] ?? { status: "failing", hops: [{ label: "interface", status: "blocked", detail: "has no address" }] }
+  );
 }
 
 function traceOf(attempt: Attempt, instance: Instance): Trace {

@@ -67,6 +67,8 @@ export function readOwnMetadata(setting: Setting, doubt: string | undefined): Ou
   if (doubt) return unproven(outcome, doubt);
   if (!driveFix) return outcome;
   return revise(outcome, (problem) =>
-    problem.status === "unknown" ? problem : { ...problem, status: "doubtful", fix: `${problem.fix ?? ""}\n${driveFix}`.trim() },
+    problem.status === "unknown"
+      ? problem
+      : { ...problem, status: "doubtful", fix: `${problem.fix ?? ""}\n${driveFix}`.trim() },
   );
 }

@@ -4,13 +4,7 @@ import { remember, unique } from "../support/collections.js";
 
 /** The rule that reports a problem, less its family. */
 export type Kind =
-  | "no-address"
-  | "no-route"
-  | "no-dns"
-  | "egress-blocked"
-  | "no-metadata"
-  | "two-gateways"
-  | "configured-too-late";
+  "no-address" | "no-route" | "no-dns" | "egress-blocked" | "no-metadata" | "two-gateways" | "configured-too-late";
 
 export interface Problem extends Obstacle {
   readonly kind: Kind;
@@ -49,7 +43,11 @@ export function needsOf({ needs }: Pick<Part, "needs">): Need[] {
 }
 
 export function passed(part: Part, detail: string): Outcome {
-  return { hops: [{ label: part.label, status: "passed", detail, site: part.site }], problems: [], needs: needsOf(part) };
+  return {
+    hops: [{ label: part.label, status: "passed", detail, site: part.site }],
+    problems: [],
+    needs: needsOf(part),
+  };
 }
 
 export function stopped(kind: Kind, part: Part, obstacle: Omit<Problem, "kind">, traffic?: string): Outcome {
@@ -119,7 +117,9 @@ export function whichever<T>(choice: Choice<T>, walk: (candidate: T) => Outcome)
   const claim = all.every((other) => other.claim === first.claim) ? first.claim : "maybe";
   const needs = all.every((other) => other.needs.length === first.needs.length)
     ? first.needs
-    : all.reduce((a, b) => (b.needs.length > a.needs.length ? b : a)).needs.map((need) => ({ ...need, uncertain: true }));
+    : all
+        .reduce((a, b) => (b.needs.length > a.needs.length ? b : a))
+        .needs.map((need) => ({ ...need, uncertain: true }));
   if (disputed.length === 0) return { ...first, needs, claim };
   const obstacle: Obstacle = {
     status: "unknown",

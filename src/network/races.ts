@@ -44,7 +44,12 @@ export function raceVerdicts(instance: Instance, model: Model): Verdict[] {
   const step = first.attempt.goal === "fetch" ? first.attempt.step : undefined;
   if (first.doubt !== undefined) {
     const { address } = first.prerequisite;
-    return [{ unchecked: `the machine may start before ${address}, but ${first.doubt}; ordering it after that would decide it`, step }];
+    return [
+      {
+        unchecked: `the machine may start before ${address}, but ${first.doubt}; ordering it after that would decide it`,
+        step,
+      },
+    ];
   }
   const addresses = (chosen: readonly Race[]) => unique(chosen.map(({ prerequisite }) => prerequisite.address));
   const unordered = addresses(sure.filter(({ prerequisite }) => prerequisite.afterLaunch === undefined));

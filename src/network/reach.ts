@@ -5,8 +5,22 @@ import { Unknown } from "../model/value.js";
 import type { KnownFacts } from "./facts.js";
 import { cross } from "./filters.js";
 import { type Flow, flowOf } from "./flow.js";
-import { best, CLAIMS, CLEAR, fails, GRAVITY, gravityOf, inTurn, type Outcome, passed } from "./outcome.js";
-import { reasonOf, resultCache, stopped, unproven, whichever } from "./outcome.js";
+import {
+  best,
+  CLAIMS,
+  CLEAR,
+  fails,
+  GRAVITY,
+  gravityOf,
+  inTurn,
+  type Outcome,
+  passed,
+  reasonOf,
+  resultCache,
+  stopped,
+  unproven,
+  whichever,
+} from "./outcome.js";
 import { partyOf } from "./peers.js";
 import { isUnfiltered, routeFrom } from "./subnet.js";
 
@@ -28,9 +42,11 @@ function throughInterface(nic: Interface, given: Flow, facts: KnownFacts): Outco
   const flow = offered === undefined || given.gateway !== undefined ? given : flowOf({ ...given, gateway: offered });
   const route = chosenByGuest(nic.subnets.map((subnets) => routeWithAddress(nic, subnets, flow, facts)));
   // Where the way out is a proxy, or there is none, the groups are right to be closed.
-  const moot = route.claim === "absent" || route.problems.some(({ declared, status }) => declared && status === "blocked");
+  const moot =
+    route.claim === "absent" || route.problems.some(({ declared, status }) => declared && status === "blocked");
   const exempt = nic.subnets.some(([subnet]) => isUnfiltered(subnet, flow));
-  const leaving = nic.groups && !moot && !exempt ? cross(nic.groups, { flow, direction: "outbound", remote: flow.to }) : CLEAR;
+  const leaving =
+    nic.groups && !moot && !exempt ? cross(nic.groups, { flow, direction: "outbound", remote: flow.to }) : CLEAR;
   return inTurn(passed(nic, nic.groups ? "sends it" : "sends it unfiltered"), leaving, route, arrive(nic, flow));
 }
 
@@ -70,7 +86,8 @@ function chosenByGuest(ways: readonly Outcome[]): Outcome {
   const winner = best(rivals.toSorted((a, b) => gravityOf(a, "no-route") - gravityOf(b, "no-route")));
   if (strongest !== "default" || fails(winner)) return winner;
   const loser =
-    rivals.find((way) => fails(way)) ?? rivals.find((way) => gravityOf(way, "no-route") > gravityOf(winner, "no-route"));
+    rivals.find((way) => fails(way)) ??
+    rivals.find((way) => gravityOf(way, "no-route") > gravityOf(winner, "no-route"));
   const [problem] = loser?.problems.toSorted((a, b) => GRAVITY[b.status] - GRAVITY[a.status]) ?? [];
   if (!loser || !problem) return winner;
   const likely = fails(loser) && loser.claim === "default" && winner.claim === "default";

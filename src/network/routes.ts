@@ -3,8 +3,19 @@ import type { Answer, Gateway, Obstacle, Range, Route, RouteTable, Subnet } from
 import type { Unknown } from "../model/value.js";
 import { cross } from "./filters.js";
 import { type Flow, includes, type Party } from "./flow.js";
-import { CLEAR, type Claim, gravityOf, inTurn, needsOf, type Outcome } from "./outcome.js";
-import { passed, resultCache, stopped, unproven, whichever } from "./outcome.js";
+import {
+  CLEAR,
+  type Claim,
+  gravityOf,
+  inTurn,
+  needsOf,
+  type Outcome,
+  passed,
+  resultCache,
+  stopped,
+  unproven,
+  whichever,
+} from "./outcome.js";
 import { contains, isEverywhere, parseRange } from "./ranges.js";
 
 const NAT_PORTS = [1024, 65535] as const;
@@ -65,7 +76,8 @@ function match(table: RouteTable, to: Party): { route?: Route; possible?: Route 
   for (const candidate of table.routes) {
     const answer = includes(candidate.to, to);
     if (answer === "yes" && !candidate.uncertain) route = route && size(route) <= size(candidate) ? route : candidate;
-    else if (answer !== "no" && !(to.zone === "internet" && candidate.via[0].kind === "local")) possibles.push(candidate);
+    else if (answer !== "no" && !(to.zone === "internet" && candidate.via[0].kind === "local"))
+      possibles.push(candidate);
   }
   return { route, possible: possibles.find((candidate) => !route || size(candidate) <= size(route)) };
 }
@@ -147,4 +159,3 @@ function translate(nat: Gateway & { kind: "nat" }, journey: Journey): Outcome {
   };
   return whichever(nat.subnets, onward);
 }
-

@@ -59,7 +59,8 @@ function decideIn(filter: Filter, packet: Packet): Decision {
   }
   const allows = allowing.length > 0;
   const contrary = doubts.find((rule) => rule.allows !== allows);
-  if (contrary) return { allowed: "maybe", rules: [], doubt: `the inputs do not show whether ${contrary.label} applies` };
+  if (contrary)
+    return { allowed: "maybe", rules: [], doubt: `the inputs do not show whether ${contrary.label} applies` };
   if (allows) return { allowed: "yes", rules: allowing };
   if (filter.gap) return { allowed: "maybe", rules: [], doubt: filter.gap };
   return { allowed: "no", rules: denying ? [denying] : [] };

@@ -10,7 +10,7 @@ import { crossAcl, isWithin, leave, partyIn } from "./routes.js";
 const SETTINGS = "tfcheck.yaml";
 
 export function isUnfiltered({ unfiltered }: Subnet, { to: { range } }: Flow): boolean {
-  return range !== undefined && unfiltered !== undefined && unfiltered.some((block) => contains(block, range));
+  return range !== undefined && (unfiltered ?? []).some((block) => contains(block, range));
 }
 
 /** `automatic` is whether the interface has a public address; absent when the subnet decides. */
@@ -58,7 +58,10 @@ function overridden(subnet: Subnet, flow: Flow, facts: Facts, inferred: Outcome)
       : `listing the host under internalHosts in ${SETTINGS} would decide it`,
   };
   const kind = internet === "proxy" && certain ? "configured-too-late" : "no-route";
-  return { ...stopped(kind, { label: subnet.label }, { ...obstacle, declared: true }), claim: inferred.claim === "none" ? "none" : "default" };
+  return {
+    ...stopped(kind, { label: subnet.label }, { ...obstacle, declared: true }),
+    claim: inferred.claim === "none" ? "none" : "default",
+  };
 }
 
 /** Settles the route, and leaves what filters on the way said. */

@@ -64,7 +64,9 @@ function undecided(cause: Cause): Undecided {
   const [{ attempt, problem }] = cause;
   if (attempt.goal === "unseen") {
     const remedy = "listing its fetches under `instances` in tfcheck.yaml has them checked";
-    return { unchecked: `the boot may fetch more than can be seen (${attempt.gap.reason}), and ${reasonFor(cause)}; ${remedy}` };
+    return {
+      unchecked: `the boot may fetch more than can be seen (${attempt.gap.reason}), and ${reasonFor(cause)}; ${remedy}`,
+    };
   }
   return { unchecked: `${reasonFor(cause)}; ${problem.fix ?? WHAT_DECIDES[problem.kind]}`, step: stepOf(attempt) };
 }

@@ -4,11 +4,15 @@ import type { Link, Resource } from "../../stack/stack.js";
 import { lazy, memoize, remember } from "../../support/collections.js";
 
 /** An object that the plan does not hold: one with this id or name, or one that cannot be told at all. */
-export type Stranger = { readonly id: string; readonly reason?: undefined } | { readonly id?: undefined; readonly reason: string };
+export type Stranger =
+  { readonly id: string; readonly reason?: undefined } | { readonly id?: undefined; readonly reason: string };
 export type Target = Resource | Stranger;
 
 export const isResource = (target: Target): target is Resource => "address" in target;
-export const isManaged = (target: Target): target is Resource => isResource(target) && !target.type.startsWith("data.");
+export const isManaged = (
+  target: Target,
+): target is Resource & { readonly action: Exclude<Resource["action"], "read"> } =>
+  isResource(target) && !target.type.startsWith("data.");
 
 /** Equal for a resource, a data source and a literal that are the same object. */
 export const keyOf = (target: Target) => target.id ?? (isResource(target) ? target.address : undefined);

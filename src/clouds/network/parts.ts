@@ -1,5 +1,14 @@
 // Reading and wording that the network adapters share.
-import type { Connectivity, FilterRule, Gateway, NetworkName, Obstacle, Prerequisite, Range, Scope } from "../../model/network.js";
+import type {
+  Connectivity,
+  FilterRule,
+  Gateway,
+  NetworkName,
+  Obstacle,
+  Prerequisite,
+  Range,
+  Scope,
+} from "../../model/network.js";
 import type { Site } from "../../model/site.js";
 import { type Path, Unknown } from "../../model/value.js";
 import { parseRange } from "../../network/ranges.js";
@@ -125,7 +134,10 @@ function dependsOn(machine: string, prerequisites: readonly string[]): string {
   const steps = [...own.modules, own.local];
   const entries = prerequisites.map(splitAddress).map(({ modules, local }) => {
     const theirs = [...modules, local];
-    const depth = Math.max(0, steps.findIndex((step, at) => step !== theirs[at]));
+    const depth = Math.max(
+      0,
+      steps.findIndex((step, at) => step !== theirs[at]),
+    );
     return { on: withoutKey(steps[depth] ?? ""), target: withoutKey(theirs[depth] ?? "") };
   });
   return unique(entries.map(({ on }) => on))

@@ -3,8 +3,29 @@ import { type Path, Unknown } from "../../../model/value.js";
 import { EVERYWHERE } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readNumber, readText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
-import { everyReferrer, firstMaybe, follower, isManaged, isResource, linkTo, mapChoice, referrerIndex, type Target, targetsOf } from "../../network/links.js";
-import { ALL_PORTS, hclBlock, idOf, labelOf, needsIn, readScopes, siteIn, UNKNOWN_SCOPE, whyUnseen } from "../../network/parts.js";
+import {
+  everyReferrer,
+  firstMaybe,
+  follower,
+  isManaged,
+  isResource,
+  linkTo,
+  mapChoice,
+  referrerIndex,
+  type Target,
+  targetsOf,
+} from "../../network/links.js";
+import {
+  ALL_PORTS,
+  hclBlock,
+  idOf,
+  labelOf,
+  needsIn,
+  readScopes,
+  siteIn,
+  UNKNOWN_SCOPE,
+  whyUnseen,
+} from "../../network/parts.js";
 import { traffic } from "./groups.js";
 import { ACLS, linkOrVpc, SUBNETS, VPCS, vpcOf } from "./types.js";
 
@@ -18,13 +39,23 @@ interface Numbered extends FilterRule {
 }
 
 export function aclsIn(stack: Stack): (subnet: Target) => Choice<Filter> {
-  const toAcl = (resource: Resource, attribute: string) => linkOrVpc(resource, [attribute], ACLS, "default_network_acl_id");
+  const toAcl = (resource: Resource, attribute: string) =>
+    linkOrVpc(resource, [attribute], ACLS, "default_network_acl_id");
   const rulesOf = referrerIndex(stack.ofType(RULE), (rule) => [toAcl(rule, "network_acl_id")]);
-  const associationsOf = referrerIndex(stack.ofType("aws_network_acl_association"), (association) => [association.link(["subnet_id"], SUBNETS)], { onePerTarget: true });
+  const associationsOf = referrerIndex(
+    stack.ofType("aws_network_acl_association"),
+    (association) => [association.link(["subnet_id"], SUBNETS)],
+    { onePerTarget: true },
+  );
   const listing = referrerIndex(stack.ofType("aws_network_acl"), (acl) => acl.links(["subnet_ids"], SUBNETS));
-  const adoptersOf = referrerIndex(stack.ofType("aws_default_network_acl"), (acl) => [acl.link(["default_network_acl_id"], VPCS, "default_network_acl_id")], { onePerTarget: true });
+  const adoptersOf = referrerIndex(
+    stack.ofType("aws_default_network_acl"),
+    (acl) => [acl.link(["default_network_acl_id"], VPCS, "default_network_acl_id")],
+    { onePerTarget: true },
+  );
 
-  const separateRules = (acl: Target) => everyReferrer(rulesOf(acl)).flatMap(({ resource, uncertain }) => separateRule(resource, uncertain));
+  const separateRules = (acl: Target) =>
+    everyReferrer(rulesOf(acl)).flatMap(({ resource, uncertain }) => separateRule(resource, uncertain));
 
   /** A link to a VPC stands for its default ACL. */
   const aclAt = follower((target): Filter => {
@@ -33,11 +64,21 @@ export function aclsIn(stack: Stack): (subnet: Target) => Choice<Filter> {
     const acl = adopters?.sure[0] ?? target;
     const untouched = isVpc && acl === target;
     const label = untouched ? `the default ACL of ${labelOf("VPC", acl)}` : labelOf("network ACL", acl);
-    const unseen = untouched && adopters && firstMaybe(adopters) ? "it may be adopted" : whyUnseen(untouched ? "VPC" : "network ACL", acl, stack);
+    const unseen =
+      untouched && adopters && firstMaybe(adopters)
+        ? "it may be adopted"
+        : whyUnseen(untouched ? "VPC" : "network ACL", acl, stack);
     if (unseen) return unseenAcl(label, unseen);
     const own = untouched ? initialRules(label) : isManaged(acl) ? inlineRules(acl, stack) : [];
     const rules = inOrder([...own, ...separateRules(acl), ...(acl === target ? [] : separateRules(target))]);
-    return { label, site: siteIn(acl), needs: untouched ? [] : needsIn(acl), stateless: true, rules, opening: (wanted) => opening(acl, rules, wanted) };
+    return {
+      label,
+      site: siteIn(acl),
+      needs: untouched ? [] : needsIn(acl),
+      stateless: true,
+      rules,
+      opening: (wanted) => opening(acl, rules, wanted),
+    };
   });
 
   return (subnet) => {
@@ -46,11 +87,18 @@ export function aclsIn(stack: Stack): (subnet: Target) => Choice<Filter> {
     if (association) return aclAt(toAcl(association, "network_acl_id"));
     const listers = listing(subnet);
     if (listers.sure[0]) return aclAt(linkTo(listers.sure[0]));
-    const vpc: Link = isManaged(subnet) ? vpcOf(subnet) : { kind: "unknown", reason: whyUnseen("subnet", subnet, stack) ?? "" };
+    const vpc: Link = isManaged(subnet)
+      ? vpcOf(subnet)
+      : { kind: "unknown", reason: whyUnseen("subnet", subnet, stack) ?? "" };
     const fallback = mapChoice(targetsOf(vpc), (target) =>
-      isResource(target) ? aclAt(linkTo(target)) : [unseenAcl(`the ACL of ${labelOf("subnet", subnet)}`, "it is not in the plan")],
+      isResource(target)
+        ? aclAt(linkTo(target))
+        : [unseenAcl(`the ACL of ${labelOf("subnet", subnet)}`, "it is not in the plan")],
     );
-    const possible = [...associations.maybe.flat().map((other) => toAcl(other, "network_acl_id")), ...listers.maybe.flat().map(linkTo)];
+    const possible = [
+      ...associations.maybe.flat().map((other) => toAcl(other, "network_acl_id")),
+      ...listers.maybe.flat().map(linkTo),
+    ];
     return [...fallback, ...new Set(possible.flatMap(aclAt))];
   };
 }
@@ -61,16 +109,31 @@ function unseenAcl(label: string, why: string): Filter {
 
 function initialRules(label: string): Numbered[] {
   const remotes = Object.values(EVERYWHERE).map((range) => ({ kind: "range", range }) as const);
-  return DIRECTIONS.map((direction) => ({ label, direction, allows: true, protocol: "any", ports: ALL_PORTS, remotes, number: INITIAL_RULE_NUMBER }));
+  return DIRECTIONS.map((direction) => ({
+    label,
+    direction,
+    allows: true,
+    protocol: "any",
+    ports: ALL_PORTS,
+    remotes,
+    number: INITIAL_RULE_NUMBER,
+  }));
 }
 
 /** A rule whose number is unknown may come first, or after any other. */
 function inOrder(rules: readonly Numbered[]): Numbered[] {
   const position = ({ number }: Numbered) => (typeof number === "number" ? number : 0);
-  return rules.map((rule) => (position(rule) ? rule : { ...rule, uncertain: true })).sort((a, b) => position(a) - position(b));
+  return rules
+    .map((rule) => (position(rule) ? rule : { ...rule, uncertain: true }))
+    .sort((a, b) => position(a) - position(b));
 }
 
-function entries(owner: Resource, at: Path, names: { number: string; action: string }, direction: Direction): Numbered[] {
+function entries(
+  owner: Resource,
+  at: Path,
+  names: { number: string; action: string },
+  direction: Direction,
+): Numbered[] {
   const number = readNumber(owner, ...at, names.number);
   const action = readText(owner, ...at, names.action);
   const rule = {
@@ -94,10 +157,20 @@ function inlineRules(acl: Resource, stack: Stack): Numbered[] {
     const name = BLOCKS[direction];
     const blocks = readBlocks(acl, name);
     if (blocks instanceof Unknown) {
-      const any = { label: `the ${name} of ${acl.address}`, direction, protocol: blocks, ports: blocks, remotes: [UNKNOWN_SCOPE], number: blocks };
+      const any = {
+        label: `the ${name} of ${acl.address}`,
+        direction,
+        protocol: blocks,
+        ports: blocks,
+        remotes: [UNKNOWN_SCOPE],
+        number: blocks,
+      };
       return [true, false].map((allows) => ({ ...any, allows }));
     }
-    const mirrors = ({ number }: Numbered) => going.some((rule) => rule.before("rule_number") === number && (rule.before("egress") === true) === (name === "egress"));
+    const mirrors = ({ number }: Numbered) =>
+      going.some(
+        (rule) => rule.before("rule_number") === number && (rule.before("egress") === true) === (name === "egress"),
+      );
     const rules = blocks.flatMap((at) => entries(acl, at, { number: "rule_no", action: "action" }, direction));
     return acl.configures(name) ? rules : rules.filter((rule) => !mirrors(rule));
   });
@@ -107,20 +180,37 @@ function separateRule(rule: Resource, uncertain: boolean): Numbered[] {
   const egress = readFlag(rule, "egress") ?? false;
   return DIRECTIONS.filter((direction) => egress instanceof Unknown || egress === (direction === "outbound"))
     .flatMap((direction) => entries(rule, [], { number: "rule_number", action: "rule_action" }, direction))
-    .map((entry) => ({ ...entry, needs: needsIn(rule), uncertain: entry.uncertain || uncertain || egress instanceof Unknown }));
+    .map((entry) => ({
+      ...entry,
+      needs: needsIn(rule),
+      uncertain: entry.uncertain || uncertain || egress instanceof Unknown,
+    }));
 }
 
-function opening(acl: Target, rules: readonly Numbered[], { direction, protocol, ports: [first, last], remote }: Opening): string {
+function opening(
+  acl: Target,
+  rules: readonly Numbered[],
+  { direction, protocol, ports: [first, last], remote }: Opening,
+): string {
   const peers = rules.filter((rule) => rule.direction === direction);
   const denial = peers.find(({ allows }) => !allows)?.number;
   // Each port gets a number of its own, so that several of these can be pasted together.
   let number = typeof denial === "number" ? denial - 1 - (first % Math.max(1, denial - 1)) : 1000 + (first % 30000);
   while (number > 1 && peers.some((rule) => rule.number === number)) number--;
-  const shared = { protocol: `"${protocol}"`, from_port: first, to_port: last, [remote.family === 4 ? "cidr_block" : "ipv6_cidr_block"]: `"${remote.text}"` };
+  const shared = {
+    protocol: `"${protocol}"`,
+    from_port: first,
+    to_port: last,
+    [remote.family === 4 ? "cidr_block" : "ipv6_cidr_block"]: `"${remote.text}"`,
+  };
   const name = BLOCKS[direction];
-  if (isManaged(acl) && (acl.configures("ingress") || acl.configures("egress") || acl.type === "aws_default_network_acl"))
+  if (
+    isManaged(acl) &&
+    (acl.configures("ingress") || acl.configures("egress") || acl.type === "aws_default_network_acl")
+  )
     return `# in ${acl.address}\n${hclBlock(name, { rule_no: number, action: '"allow"', ...shared })}`;
-  const id = isResource(acl) && VPCS.includes(acl.type) ? idOf(acl).replace(/id$/, "default_network_acl_id") : idOf(acl);
+  const id =
+    isResource(acl) && VPCS.includes(acl.type) ? idOf(acl).replace(/id$/, "default_network_acl_id") : idOf(acl);
   return hclBlock(`resource "${RULE}" "${name}_${protocol}_${first}"`, {
     network_acl_id: id,
     rule_number: number,

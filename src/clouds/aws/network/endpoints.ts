@@ -31,7 +31,9 @@ function serves(service: string, region: string, { name, mirrors }: NamedHost): 
   }
   if (!name) return "maybe";
   if (!name.endsWith(".amazonaws.com")) return "no";
-  const labels = name.split(".").flatMap((label) => (label.startsWith(`${service}-`) ? [service, label.slice(service.length + 1)] : label));
+  const labels = name
+    .split(".")
+    .flatMap((label) => (label.startsWith(`${service}-`) ? [service, label.slice(service.length + 1)] : label));
   if (!labels.includes(service)) return "no";
   const named = labels.findLast((label) => REGION.test(label));
   if (named === undefined) return "maybe";

@@ -25,14 +25,18 @@ const OPAQUE = {
   local_gateway_id: "a local gateway",
 };
 
-export function gatewaysIn(stack: Stack, subnetAt: (link: Link) => Choice<Subnet>): (owner: Resource, at: Path) => Choice<Gateway> {
+export function gatewaysIn(
+  stack: Stack,
+  subnetAt: (link: Link) => Choice<Subnet>,
+): (owner: Resource, at: Path) => Choice<Gateway> {
   const attachmentsOf = referrerIndex(stack.ofType("aws_internet_gateway_attachment"), (attachment) => [
     attachment.link(["internet_gateway_id"], GATEWAYS),
   ]);
   const gatewayAt = follower((target): Gateway => {
     const label = labelOf("gateway", target);
     const part = { label, site: siteIn(target), needs: needsIn(target, ...attachmentsOf(target).sure) };
-    const is = (type: string, prefix: string) => (isResource(target) ? target.type.endsWith(type) : target.id?.startsWith(prefix));
+    const is = (type: string, prefix: string) =>
+      isResource(target) ? target.type.endsWith(type) : target.id?.startsWith(prefix);
     if (target.id === "local") return { kind: "local", label: "the VPC" };
     if (is(EGRESS_ONLY, "eigw-")) return { ...part, kind: "exit", withoutPublicAddress: onlyIpv6(label) };
     if (is(INTERNET_GATEWAY, "igw-")) return { ...part, kind: "exit", ...limitsOf(label) };
@@ -45,7 +49,9 @@ export function gatewaysIn(stack: Stack, subnetAt: (link: Link) => Choice<Subnet
     const link = links.find(isResolved) ?? links.find(({ kind }) => kind === "outside");
     if (link) return gatewayAt(link);
     const [, noun] = Object.entries(OPAQUE).find(([name]) => readText(owner, ...at, name) !== undefined) ?? [];
-    return [opaque(links.some(({ kind }) => kind === "unknown") || !noun ? "a target that the inputs do not show" : noun)];
+    return [
+      opaque(links.some(({ kind }) => kind === "unknown") || !noun ? "a target that the inputs do not show" : noun),
+    ];
   };
 }
 

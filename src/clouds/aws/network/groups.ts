@@ -4,9 +4,30 @@ import { type Path, Unknown } from "../../../model/value.js";
 import { EVERYWHERE } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readText, readTexts } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
-import { everyReferrer, follower, isManaged, isResource, keyOf, referrerIndex, type Target } from "../../network/links.js";
-import { ALL_PORTS, asProtocol, asScope, hclBlock, idOf, labelOf, needsIn, readPorts, readScopes } from "../../network/parts.js";
-import { siteIn, UNKNOWN_SCOPE, whyNotFresh, whyUnseen } from "../../network/parts.js";
+import {
+  everyReferrer,
+  follower,
+  isManaged,
+  isResource,
+  keyOf,
+  referrerIndex,
+  type Target,
+} from "../../network/links.js";
+import {
+  ALL_PORTS,
+  asProtocol,
+  asScope,
+  hclBlock,
+  idOf,
+  labelOf,
+  needsIn,
+  readPorts,
+  readScopes,
+  siteIn,
+  UNKNOWN_SCOPE,
+  whyNotFresh,
+  whyUnseen,
+} from "../../network/parts.js";
 import { servedBy } from "./endpoints.js";
 import { ENDPOINTS, GROUPS, linkOrVpc, VPCS, vpcOf } from "./types.js";
 
@@ -19,11 +40,17 @@ const DIRECTIONS: readonly Direction[] = ["outbound", "inbound"];
 export function groupsIn(stack: Stack): (link: Link) => Choice<Filter> {
   const toGroup = (rule: Resource) => [linkOrVpc(rule, ["security_group_id"], GROUPS, "default_security_group_id")];
   const rulesOf = referrerIndex(stack.ofType(...RULES), toGroup);
-  const adoptersOf = referrerIndex(stack.ofType("aws_default_security_group"), (group) => [vpcOf(group)], { onePerTarget: true });
+  const adoptersOf = referrerIndex(stack.ofType("aws_default_security_group"), (group) => [vpcOf(group)], {
+    onePerTarget: true,
+  });
 
   function separateRules(target: Target, inlineOwner?: Resource): FilterRule[] {
     return everyReferrer(rulesOf(target)).flatMap(({ resource, uncertain }) =>
-      separateRule(resource, target).map((rule) => ({ ...rule, uncertain: uncertain || rule.uncertain, caveat: overwritten(resource, rule.direction, inlineOwner) })),
+      separateRule(resource, target).map((rule) => ({
+        ...rule,
+        uncertain: uncertain || rule.uncertain,
+        caveat: overwritten(resource, rule.direction, inlineOwner),
+      })),
     );
   }
 
@@ -43,10 +70,14 @@ export function groupsIn(stack: Stack): (link: Link) => Choice<Filter> {
   }
 
   function defaultGroup(vpc: Resource): Filter {
-    const { sure: [adopter], maybe } = adoptersOf(vpc);
+    const {
+      sure: [adopter],
+      maybe,
+    } = adoptersOf(vpc);
     if (adopter) return ordinary(adopter, separateRules(vpc));
     const label = `the default security group of ${vpc.address}`;
-    const unseen = maybe.length > 0 || vpc.type !== "aws_vpc" ? "it may have been changed" : whyNotFresh("VPC", vpc, stack);
+    const unseen =
+      maybe.length > 0 || vpc.type !== "aws_vpc" ? "it may have been changed" : whyNotFresh("VPC", vpc, stack);
     const open = { label, allows: true, protocol: "any", ports: ALL_PORTS } as const;
     const initial: FilterRule[] = [
       { ...open, direction: "outbound", remotes: Object.values(EVERYWHERE).map((range) => ({ kind: "range", range })) },
@@ -87,11 +118,17 @@ function inlineRules(group: Resource, direction: Direction, stack: Stack): Filte
   }));
   if (group.isNew || group.configures(name)) return rules;
   // State mirrors the live rules, those that this plan removes or changes included.
-  const going = [...stack.removed(...RULES).filter(({ action }) => action === "delete"), ...stack.ofType(...RULES).filter(({ action }) => action === "update" || action === "replace")]
+  const going = [
+    ...stack.removed(...RULES).filter(({ action }) => action === "delete"),
+    ...stack.ofType(...RULES).filter(({ action }) => action === "update" || action === "replace"),
+  ]
     .filter((rule) => rule.before("security_group_id") === group.id)
     .map(asItWas)
     .flatMap((rule) => separateRule(rule, group));
-  return rules.map((rule) => ({ ...rule, remotes: rule.remotes.filter((remote) => !going.some((gone) => covers(gone, rule, remote))) }));
+  return rules.map((rule) => ({
+    ...rule,
+    remotes: rule.remotes.filter((remote) => !going.some((gone) => covers(gone, rule, remote))),
+  }));
 }
 
 const asItWas = (rule: Resource): Resource => ({
@@ -99,13 +136,23 @@ const asItWas = (rule: Resource): Resource => ({
   address: rule.address,
   type: rule.type,
   get: (...path) => rule.before(...path),
-  link: (path) => (readText(asItWas(rule), ...path) === undefined ? { kind: "unset" } : { kind: "unknown", reason: "it is removed" }),
-  links: (path) => (readText(asItWas(rule), ...path, 0) === undefined ? [] : [{ kind: "unknown", reason: "it is removed" }]),
+  link: (path) =>
+    readText(asItWas(rule), ...path) === undefined ? { kind: "unset" } : { kind: "unknown", reason: "it is removed" },
+  links: (path) =>
+    readText(asItWas(rule), ...path, 0) === undefined ? [] : [{ kind: "unknown", reason: "it is removed" }],
 });
 
 function covers(gone: FilterRule, rule: FilterRule, remote: Scope): boolean {
-  const same = (other: Scope) => (other.kind === "range" && remote.kind === "range" ? other.range.text === remote.range.text : other.kind !== "range" && remote.kind !== "range");
-  return gone.direction === rule.direction && gone.protocol === rule.protocol && `${gone.ports}` === `${rule.ports}` && gone.remotes.some(same);
+  const same = (other: Scope) =>
+    other.kind === "range" && remote.kind === "range"
+      ? other.range.text === remote.range.text
+      : other.kind !== "range" && remote.kind !== "range";
+  return (
+    gone.direction === rule.direction &&
+    gone.protocol === rule.protocol &&
+    `${gone.ports}` === `${rule.ports}` &&
+    gone.remotes.some(same)
+  );
 }
 
 function separateRule(rule: Resource, group: Target): FilterRule[] {
@@ -116,7 +163,14 @@ function separateRule(rule: Resource, group: Target): FilterRule[] {
       ...prefixList(rule.link(["prefix_list_id"], ENDPOINTS, "prefix_list_id")),
       ...members(rule.link(["referenced_security_group_id"], GROUPS)),
     ];
-    return [{ ...base, ...traffic(rule, [], "ip_protocol"), direction: rule.type.includes("egress") ? "outbound" : "inbound", remotes }];
+    return [
+      {
+        ...base,
+        ...traffic(rule, [], "ip_protocol"),
+        direction: rule.type.includes("egress") ? "outbound" : "inbound",
+        remotes,
+      },
+    ];
   }
   const type = readText(rule, "type");
   const remotes = [...listedRemotes(rule, [], group), ...members(rule.link(["source_security_group_id"], GROUPS))];
@@ -132,7 +186,8 @@ function separateRule(rule: Resource, group: Target): FilterRule[] {
 /** With every protocol, the ports are ignored. */
 export function traffic(owner: Resource, at: Path, attribute: string): Pick<FilterRule, "protocol" | "ports"> {
   const protocol = asProtocol(readText(owner, ...at, attribute));
-  const ports = protocol === "tcp" || protocol === "udp" ? readPorts(owner, [...at, "from_port"], [...at, "to_port"]) : undefined;
+  const ports =
+    protocol === "tcp" || protocol === "udp" ? readPorts(owner, [...at, "from_port"], [...at, "to_port"]) : undefined;
   return { protocol, ports: ports ?? ALL_PORTS };
 }
 
@@ -148,7 +203,9 @@ function listedRemotes(owner: Resource, at: Path, group: Target): Scope[] {
 
 function members(link: Link): Scope[] {
   if (link.kind === "unset") return [];
-  return [{ kind: "group", id: link.kind === "one" ? keyOf(link.resource) : link.kind === "outside" ? link.id : undefined }];
+  return [
+    { kind: "group", id: link.kind === "one" ? keyOf(link.resource) : link.kind === "outside" ? link.id : undefined },
+  ];
 }
 
 export function prefixList(link: Link): Scope[] {

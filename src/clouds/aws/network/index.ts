@@ -1,7 +1,16 @@
 import type { Choice, Connectivity, Interface } from "../../../model/network.js";
 import { knownText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
-import { firstMaybe, follower, isManaged, isResource, mapChoice, referrerIndex, type Target, targetsOf } from "../../network/links.js";
+import {
+  firstMaybe,
+  follower,
+  isManaged,
+  isResource,
+  mapChoice,
+  referrerIndex,
+  type Target,
+  targetsOf,
+} from "../../network/links.js";
 import { blockOf, labelOf, needsIn, orderingOf, siteIn, whyUnseen } from "../../network/parts.js";
 import type { Launch } from "../launch.js";
 import { groupsIn } from "./groups.js";
@@ -22,7 +31,11 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
   const groupAt = groupsIn(stack);
   const binders = stack.ofType("aws_eip", "aws_eip_association");
   const bindersOf = (types: readonly string[], attribute: string) =>
-    referrerIndex(binders, (binder) => [binder.link([binder.type === "aws_eip" ? attribute : `${attribute}_id`], types)], { onePerTarget: true });
+    referrerIndex(
+      binders,
+      (binder) => [binder.link([binder.type === "aws_eip" ? attribute : `${attribute}_id`], types)],
+      { onePerTarget: true },
+    );
   const onInstance = bindersOf([INSTANCE], "instance");
   const onInterface = bindersOf(INTERFACES, "network_interface");
   const attachedGroups = referrerIndex(stack.ofType("aws_network_interface_sg_attachment"), (attachment) => {
@@ -35,11 +48,17 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
     const [binder] = referrers.sure;
     if (!binder) {
       const possible = firstMaybe(referrers);
-      const uncertain = possible ? `${possible.address} may give it one` : whyUnseen("network interface", target, stack);
+      const uncertain = possible
+        ? `${possible.address} may give it one`
+        : whyUnseen("network interface", target, stack);
       return uncertain === undefined ? undefined : { label: "Elastic IP", uncertain };
     }
     const isLate = late && isResource(target) && target.isNew;
-    return { label: binder.address, site: siteIn(binder), needs: isLate ? [{ address: binder.address, afterLaunch: AFTER_LAUNCH }] : needsIn(binder) };
+    return {
+      label: binder.address,
+      site: siteIn(binder),
+      needs: isLate ? [{ address: binder.address, afterLaunch: AFTER_LAUNCH }] : needsIn(binder),
+    };
   }
 
   function groupsFor(owner: Target, listed: readonly Link[], subnet: Link): Interface["groups"] {
@@ -72,7 +91,11 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
       const choice = interfaceAt(request.existing);
       if (!bound && automaticPublicAddress === undefined) return [choice];
       const own = (nic: Interface) => (nic.boundPublicAddress?.uncertain ? undefined : nic.boundPublicAddress);
-      return [mapChoice(choice, (nic) => [{ ...nic, automaticPublicAddress, boundPublicAddress: own(nic) ?? bound ?? nic.boundPublicAddress }])];
+      return [
+        mapChoice(choice, (nic) => [
+          { ...nic, automaticPublicAddress, boundPublicAddress: own(nic) ?? bound ?? nic.boundPublicAddress },
+        ]),
+      ];
     }
     return (request.subnets.length > 0 ? request.subnets : [DEFAULT_SUBNET]).map((subnet) => [
       {
@@ -97,5 +120,8 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
 function aliasesOf(resource: Resource): string[] {
   const attributes = ["private_ip", "private_ips", "private_dns"];
   const known = [resource.get("private_ip"), resource.get("private_ips", 0), resource.get("private_dns")];
-  return [...attributes.map((name) => `${resource.address}.${name}`), ...known.flatMap((value) => knownText(value) ?? [])];
+  return [
+    ...attributes.map((name) => `${resource.address}.${name}`),
+    ...known.flatMap((value) => knownText(value) ?? []),
+  ];
 }

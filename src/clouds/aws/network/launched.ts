@@ -23,7 +23,10 @@ const firstFilled = (...lists: readonly (readonly Link[] | undefined)[]) => list
 export function requestOf({ machine, template, unresolved }: Launch): Request {
   const hidden: Link[] | undefined = unresolved ? [{ kind: "unknown", reason: unresolved }] : undefined;
   const inherited = template && !unresolved ? fromTemplate(template) : undefined;
-  const own = machine.type === INSTANCE ? fromInstance(machine) : { subnets: machine.links(["vpc_zone_identifier"], SUBNETS), groups: [] };
+  const own =
+    machine.type === INSTANCE
+      ? fromInstance(machine)
+      : { subnets: machine.links(["vpc_zone_identifier"], SUBNETS), groups: [] };
   return {
     existing: own.existing ?? (own.subnets.length > 0 ? undefined : inherited?.existing),
     subnets: firstFilled(own.subnets, inherited?.subnets, hidden),
@@ -58,22 +61,35 @@ function fromInstance(instance: Resource): Request {
   const subnet = instance.link(["subnet_id"], SUBNETS);
   // `security_groups` holds names, though in a VPC people give it ids too.
   const named = instance.links(["security_groups"], GROUPS, "name");
-  const groups = firstFilled(groupLinks(instance, "vpc_security_group_ids"), named.every(isResolved) ? named : groupLinks(instance, "security_groups"));
+  const groups = firstFilled(
+    groupLinks(instance, "vpc_security_group_ids"),
+    named.every(isResolved) ? named : groupLinks(instance, "security_groups"),
+  );
   const request = { subnets: isSet(subnet) ? [subnet] : [], groups, publicAddress };
-  if (blocks instanceof Unknown) return isSet(subnet) ? request : { ...request, existing: { kind: "unknown", reason: blocks.reason } };
+  if (blocks instanceof Unknown)
+    return isSet(subnet) ? request : { ...request, existing: { kind: "unknown", reason: blocks.reason } };
   const paths = [["primary_network_interface", 0], ...(blocks.at ? [blocks.at] : [])];
   // State names the primary interface of every instance, also one that it made for itself.
-  const existing = paths.map((at) => instance.link([...at, "network_interface_id"], INTERFACES)).find((link) => isResolved(link) || (isSet(link) && !isSet(subnet)));
+  const existing = paths
+    .map((at) => instance.link([...at, "network_interface_id"], INTERFACES))
+    .find((link) => isResolved(link) || (isSet(link) && !isSet(subnet)));
   return { ...request, existing, publicAddress: blocks.count > 1 ? false : publicAddress };
 }
 
 function fromTemplate(template: Resource): Request {
   if (template.type.endsWith("aws_launch_configuration")) {
     const given = template.configures("associate_public_ip_address") !== false;
-    return { subnets: [], groups: groupLinks(template, "security_groups"), publicAddress: given ? readFlag(template, "associate_public_ip_address") : undefined };
+    return {
+      subnets: [],
+      groups: groupLinks(template, "security_groups"),
+      publicAddress: given ? readFlag(template, "associate_public_ip_address") : undefined,
+    };
   }
   const blocks = primaryBlock(template, "network_interfaces");
-  const groups = firstFilled(groupLinks(template, "vpc_security_group_ids"), template.links(["security_group_names"], GROUPS, "name"));
+  const groups = firstFilled(
+    groupLinks(template, "vpc_security_group_ids"),
+    template.links(["security_group_names"], GROUPS, "name"),
+  );
   if (blocks instanceof Unknown) {
     const hidden: Link[] = [{ kind: "unknown", reason: blocks.reason }];
     return { subnets: hidden, groups: firstFilled(groups, hidden), publicAddress: blocks };

@@ -23,12 +23,19 @@ function option({ machine, template, unresolved }: Launch, name: string): Option
   const own = machine.type === "aws_instance" ? readText(machine, "metadata_options", 0, name) : undefined;
   if (own !== undefined) return { value: own, site: siteIn(machine, "metadata_options", 0, name) };
   if (unresolved) return { value: new Unknown(unresolved) };
-  return { value: template && readText(template, "metadata_options", 0, name), site: template && siteIn(template, "metadata_options", 0, name) };
+  return {
+    value: template && readText(template, "metadata_options", 0, name),
+    site: template && siteIn(template, "metadata_options", 0, name),
+  };
 }
 
 function endpointOff({ value, site }: Option): Obstacle | undefined {
   if (value instanceof Unknown)
-    return { status: "unknown", reason: `the metadata endpoint may be off (${value.reason})`, fix: "a known http_endpoint would decide it" };
+    return {
+      status: "unknown",
+      reason: `the metadata endpoint may be off (${value.reason})`,
+      fix: "a known http_endpoint would decide it",
+    };
   if (value !== "disabled") return undefined;
   const fix = 'Set http_endpoint = "enabled". To harden the service instead, set http_tokens = "required".';
   return { status: "blocked", reason: 'metadata_options has http_endpoint = "disabled"', fix, site };
@@ -45,7 +52,12 @@ function tokenRequired({ value, site }: Option): Obstacle | undefined {
     '  token=$(curl -fsS -X PUT -H "X-aws-ec2-metadata-token-ttl-seconds: 300" http://169.254.169.254/latest/api/token)',
     '  curl -fsS -H "X-aws-ec2-metadata-token: $token" http://169.254.169.254/latest/meta-data/...',
   ].join("\n");
-  return { status: "blocked", reason: 'it sends no token, and metadata_options has http_tokens = "required"', fix, site };
+  return {
+    status: "blocked",
+    reason: 'it sends no token, and metadata_options has http_tokens = "required"',
+    fix,
+    site,
+  };
 }
 
 function ipv6Off({ value, site }: Option): Obstacle | undefined {

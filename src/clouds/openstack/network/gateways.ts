@@ -5,9 +5,28 @@ import { addressIn } from "../../../network/ranges.js";
 import { knownText, readBlocks, readFlag, readText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import { lazy } from "../../../support/collections.js";
-import { firstMaybe, isManaged, isResource, keyOf, mapChoice, referrerIndex, type Target, targetsOf } from "../../network/links.js";
-import { asRange, deadEnd, hclBlock, idOf, labelOf, needsIn, siteIn } from "../../network/parts.js";
-import { unknownBecause, whyNotFresh, whyUnseen } from "../../network/parts.js";
+import {
+  firstMaybe,
+  isManaged,
+  isResource,
+  keyOf,
+  mapChoice,
+  referrerIndex,
+  type Target,
+  targetsOf,
+} from "../../network/links.js";
+import {
+  asRange,
+  deadEnd,
+  hclBlock,
+  idOf,
+  labelOf,
+  needsIn,
+  siteIn,
+  unknownBecause,
+  whyNotFresh,
+  whyUnseen,
+} from "../../network/parts.js";
 import { routersIn } from "./routers.js";
 import { INSTANCE, NETWORKS, PORTS, ROUTERS, SUBNETS } from "./types.js";
 
@@ -36,13 +55,21 @@ export function gatewaysIn(stack: Stack): Gateways {
   const interfacesOn = referrerIndex(interfaces, subnetsJoinedBy, { onePerTarget: true });
   const routerAt = routersIn(stack, interfaces, subnetsJoinedBy);
   const holders = lazy(() => addressHolders(stack));
-  const detached = new Set(stack.removed(ROUTER_INTERFACE).filter(({ action }) => action === "delete").map((gone) => gone.before("subnet_id")));
+  const detached = new Set(
+    stack
+      .removed(ROUTER_INTERFACE)
+      .filter(({ action }) => action === "delete")
+      .map((gone) => gone.before("subnet_id")),
+  );
 
   function noRouter(subnet: Target): Obstacle {
     const label = labelOf("subnet", subnet);
     const possible = firstMaybe(interfacesOn(subnet));
-    if (possible) return unknownBecause(`the inputs do not show whether ${possible.address} joins ${label} to a router`);
-    const unseen = detached.has(keyOf(subnet) ?? "") ? undefined : (whyNotFresh("subnet", subnet, stack) ?? whyNotTenant(subnet, stack));
+    if (possible)
+      return unknownBecause(`the inputs do not show whether ${possible.address} joins ${label} to a router`);
+    const unseen = detached.has(keyOf(subnet) ?? "")
+      ? undefined
+      : (whyNotFresh("subnet", subnet, stack) ?? whyNotTenant(subnet, stack));
     if (unseen) return unknownBecause(`${unseen}, and may have a router that the plan does not show`);
     const [router, another] = stack.ofType(...ROUTERS);
     const block = hclBlock(`resource "${ROUTER_INTERFACE}" "uplink"`, {
@@ -57,16 +84,21 @@ export function gatewaysIn(stack: Stack): Gateways {
     const own = isResource(subnet) ? gatewayOf(subnet) : undefined;
     const wanted = address ?? own;
     const { sure } = interfacesOn(subnet);
-    const found = sure.find((candidate) => (addressOf(candidate) ?? own) === wanted || (address === undefined && addressOf(candidate) === undefined));
+    const found = sure.find(
+      (candidate) =>
+        (addressOf(candidate) ?? own) === wanted || (address === undefined && addressOf(candidate) === undefined),
+    );
     if (found) {
       const part = { label: found.address, site: siteIn(found), needs: needsIn(found) };
       return mapChoice(routerAt(found.link(["router_id"], ROUTERS)), (table) => [{ ...part, kind: "router", table }]);
     }
     const label = typeof wanted === "string" ? `gateway ${wanted}` : "gateway";
     const holder = typeof wanted === "string" ? holders().get(wanted) : undefined;
-    if (holder) return [deadEnd(label, unknownBecause(`${label} is ${holder.address}, whose forwarding cannot be seen`))];
+    if (holder)
+      return [deadEnd(label, unknownBecause(`${label} is ${holder.address}, whose forwarding cannot be seen`))];
     if (wanted instanceof Unknown) return [deadEnd(label, unknownBecause(`the gateway is unknown (${wanted.reason})`))];
-    if (sure[0]) return [deadEnd(label, unknownBecause(`${sure[0].address} is not known to hold the address of ${label}`))];
+    if (sure[0])
+      return [deadEnd(label, unknownBecause(`${sure[0].address} is not known to hold the address of ${label}`))];
     return [deadEnd(label, noRouter(subnet))];
   }
 
@@ -78,7 +110,8 @@ function subnetsJoinedBy(routerInterface: Resource): readonly Link[] {
   if (subnet.kind !== "unset") return [subnet];
   const [port, another] = targetsOf(routerInterface.link(["port_id"], PORTS));
   const blocks = isManaged(port) && !another ? readBlocks(port, "fixed_ip") : [];
-  const links = isManaged(port) && Array.isArray(blocks) ? blocks.map((at) => port.link([...at, "subnet_id"], SUBNETS)) : [];
+  const links =
+    isManaged(port) && Array.isArray(blocks) ? blocks.map((at) => port.link([...at, "subnet_id"], SUBNETS)) : [];
   const known = links.length > 0 && links.every(({ kind }) => kind !== "unset");
   return known ? links : [{ kind: "unknown", reason: "its port's subnet is not shown" }];
 }
@@ -95,10 +128,17 @@ function addressOf(routerInterface: Resource): string | Unknown | undefined {
 function addressHolders(stack: Stack): Map<string | undefined, Resource> {
   const claims = (resource: Resource, block: string, attribute: string) => {
     const blocks = readBlocks(resource, block);
-    return blocks instanceof Unknown ? [] : blocks.map((at) => [knownText(resource.get(...at, attribute)), resource] as const);
+    return blocks instanceof Unknown
+      ? []
+      : blocks.map((at) => [knownText(resource.get(...at, attribute)), resource] as const);
   };
   return new Map([
-    ...stack.ofType(...PORTS).flatMap((port) => [...claims(port, "fixed_ip", "ip_address"), ...claims(port, "allowed_address_pairs", "ip_address")]),
+    ...stack
+      .ofType(...PORTS)
+      .flatMap((port) => [
+        ...claims(port, "fixed_ip", "ip_address"),
+        ...claims(port, "allowed_address_pairs", "ip_address"),
+      ]),
     ...stack.ofType(INSTANCE).flatMap((instance) => claims(instance, "network", "fixed_ip_v4")),
   ]);
 }

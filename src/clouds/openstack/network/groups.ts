@@ -3,9 +3,29 @@ import { Unknown } from "../../../model/value.js";
 import { EVERYWHERE } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readText, readTexts } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
-import { everyReferrer, follower, isManaged, isResource, keyOf, referrerIndex, type Target } from "../../network/links.js";
-import { ALL_PORTS, asProtocol, asScope, hclBlock, idOf, labelOf, needsIn } from "../../network/parts.js";
-import { readPorts, readScopes, siteIn, UNKNOWN_SCOPE, whyUnseen } from "../../network/parts.js";
+import {
+  everyReferrer,
+  follower,
+  isManaged,
+  isResource,
+  keyOf,
+  referrerIndex,
+  type Target,
+} from "../../network/links.js";
+import {
+  ALL_PORTS,
+  asProtocol,
+  asScope,
+  hclBlock,
+  idOf,
+  labelOf,
+  needsIn,
+  readPorts,
+  readScopes,
+  siteIn,
+  UNKNOWN_SCOPE,
+  whyUnseen,
+} from "../../network/parts.js";
 import { GROUPS, NOVA_GROUP } from "./types.js";
 
 const RULE = "openstack_networking_secgroup_rule_v2";
@@ -71,8 +91,10 @@ function separateRule(rule: Resource, uncertain: boolean): FilterRule[] {
     ...members(rule.link(["remote_group_id"], GROUPS)),
     ...addressGroup(rule.link(["remote_address_group_id"], [ADDRESS_GROUP])),
   ];
-  const directions: Direction[] = direction instanceof Unknown ? ["outbound", "inbound"] : [direction === "egress" ? "outbound" : "inbound"];
-  const family: Family | undefined = typeof ethertype === "string" ? (ethertype.toLowerCase() === "ipv6" ? 6 : 4) : undefined;
+  const directions: Direction[] =
+    direction instanceof Unknown ? ["outbound", "inbound"] : [direction === "egress" ? "outbound" : "inbound"];
+  const family: Family | undefined =
+    typeof ethertype === "string" ? (ethertype.toLowerCase() === "ipv6" ? 6 : 4) : undefined;
   return directions.map((way) => ({
     label: rule.address,
     site: siteIn(rule),
@@ -80,7 +102,8 @@ function separateRule(rule: Resource, uncertain: boolean): FilterRule[] {
     direction: way,
     allows: true,
     family,
-    protocol: protocol === "0" ? new Unknown("protocol 0 means any protocol on some clouds only") : asProtocol(protocol),
+    protocol:
+      protocol === "0" ? new Unknown("protocol 0 means any protocol on some clouds only") : asProtocol(protocol),
     ports: ports instanceof Unknown || ports?.[1] ? ports : ALL_PORTS,
     remotes: remotes.length > 0 ? remotes : ANYWHERE,
     uncertain: uncertain || direction instanceof Unknown || ethertype instanceof Unknown,

@@ -7,7 +7,11 @@ import { idOf, labelOf, siteIn } from "../../network/parts.js";
 import type { Port } from "./ports.js";
 
 /** Nova applies an instance's `security_groups` only to the ports that it creates itself. */
-export function ignoredGroups(instance: Resource, listed: readonly Link[], ports: readonly Choice<Port>[]): Obstacle | undefined {
+export function ignoredGroups(
+  instance: Resource,
+  listed: readonly Link[],
+  ports: readonly Choice<Port>[],
+): Obstacle | undefined {
   const site = siteIn(instance, "security_groups");
   let doubt: Obstacle | undefined;
   for (const choice of ports) {
@@ -40,7 +44,9 @@ function heldByAll(ports: Choice<Port>, group: Link): boolean | undefined {
 }
 
 function holds({ groupLinks }: Port, group: Link): boolean | undefined {
-  const answers = targetsOf(group).flatMap((listed) => groupLinks.flatMap(targetsOf).map((held) => isSame(listed, held)));
+  const answers = targetsOf(group).flatMap((listed) =>
+    groupLinks.flatMap(targetsOf).map((held) => isSame(listed, held)),
+  );
   if (!answers.includes(true)) return answers.includes(undefined) ? undefined : false;
   return group.kind === "either" || groupLinks.some(({ kind }) => kind === "either") ? undefined : true;
 }
@@ -49,8 +55,12 @@ function holds({ groupLinks }: Port, group: Link): boolean | undefined {
 function isSame(listed: Target, held: Target): boolean | undefined {
   if (keyOf(listed) === undefined || keyOf(held) === undefined) return undefined;
   if (keyOf(listed) === keyOf(held)) return true;
-  const [listedName, heldName] = [listed, held].map((group) => ("address" in group ? knownText(group.get("name")) : group.id));
+  const [listedName, heldName] = [listed, held].map((group) =>
+    "address" in group ? knownText(group.get("name")) : group.id,
+  );
   if (isManaged(listed) || isManaged(held)) return false;
   if (listedName !== undefined && listedName === heldName) return true;
-  return listedName !== undefined && heldName !== undefined && ("address" in held || held.id === "default") ? false : undefined;
+  return listedName !== undefined && heldName !== undefined && ("address" in held || held.id === "default")
+    ? false
+    : undefined;
 }

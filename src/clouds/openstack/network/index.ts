@@ -12,7 +12,10 @@ import { subnetsIn } from "./subnets.js";
 import { GROUPS, INSTANCE, NETWORKS, PORTS } from "./types.js";
 
 const METADATA: MetadataService = {
-  overIpv6: { status: "doubtful", reason: "the machine has only IPv6, over which only some clouds and images reach the service" },
+  overIpv6: {
+    status: "doubtful",
+    reason: "the machine has only IPv6, over which only some clouds and images reach the service",
+  },
   driveFix: "Or set config_drive = true on the instance, so that it needs no metadata service.",
 };
 const CHOSEN_BY_CLOUD: Link = { kind: "outside", id: "that the cloud picks" };
@@ -33,16 +36,27 @@ export function connectivityIn(stack: Stack): (instance: Resource) => Connectivi
     const { subnets, unusable } = addressingOn(networks);
     const secured = securityOn(networks);
     const doubts: Link[] = secured instanceof Unknown ? [{ kind: "unknown", reason: secured.reason }] : [];
-    const groups = secured === false ? undefined : [...(listed.length > 0 ? listed : [DEFAULT_GROUP]), ...doubts].map(groupAt);
+    const groups =
+      secured === false ? undefined : [...(listed.length > 0 ? listed : [DEFAULT_GROUP]), ...doubts].map(groupAt);
     const label = `interface on ${networks[0].label}`;
-    const refusal = secured === false && instance.isNew ? groupsRefused(instance, listed, networks[0].label) : undefined;
-    return { label, subnets: narrowTo(subnets, address), unusable: refusal ?? unusable, groups, automaticPublicAddress: false };
+    const refusal =
+      secured === false && instance.isNew ? groupsRefused(instance, listed, networks[0].label) : undefined;
+    return {
+      label,
+      subnets: narrowTo(subnets, address),
+      unusable: refusal ?? unusable,
+      groups,
+      automaticPublicAddress: false,
+    };
   }
 
   function attachedLater(instance: Resource, attachment: Resource, listed: readonly Link[]): Choice<Interface> {
     const port = attachment.link(["port_id"], PORTS);
     const network = attachment.link(["network_id"], NETWORKS);
-    const choice: Choice<Interface> = port.kind === "unset" || port.kind === "outside" && network.kind !== "unset" ? [onNetwork(instance, network, listed)] : portAt(port);
+    const choice: Choice<Interface> =
+      port.kind === "unset" || (port.kind === "outside" && network.kind !== "unset")
+        ? [onNetwork(instance, network, listed)]
+        : portAt(port);
     if (!attachment.isNew) return choice;
     const afterLaunch = `Replace ${attachment.address} with a network block on the instance.`;
     return mapChoice(choice, (nic) => [{ ...nic, late: true, needs: [{ address: attachment.address, afterLaunch }] }]);
@@ -52,9 +66,15 @@ export function connectivityIn(stack: Stack): (instance: Resource) => Connectivi
     const referrers = floatingIpsOf(instance);
     const [bound] = referrers.sure;
     const possible = firstMaybe(referrers);
-    if (!bound) return possible && { label: possible.address, uncertain: `${possible.address} may give it a floating IP` };
-    const afterLaunch = "Create the port first, bind the floating IP to it with port_id, and make the instance depend on that.";
-    return { label: bound.address, site: siteIn(bound), needs: bound.isNew ? [{ address: bound.address, afterLaunch }] : [] };
+    if (!bound)
+      return possible && { label: possible.address, uncertain: `${possible.address} may give it a floating IP` };
+    const afterLaunch =
+      "Create the port first, bind the floating IP to it with port_id, and make the instance depend on that.";
+    return {
+      label: bound.address,
+      site: siteIn(bound),
+      needs: bound.isNew ? [{ address: bound.address, afterLaunch }] : [],
+    };
   }
 
   return (instance) => {
@@ -62,7 +82,8 @@ export function connectivityIn(stack: Stack): (instance: Resource) => Connectivi
     const ports: Choice<Port>[] = [];
     const fromBlock = (at: Path): Choice<Interface> => {
       const port = instance.link([...at, "port"], PORTS);
-      if (port.kind === "unset") return [onNetwork(instance, networkOf(instance, at), listed, readText(instance, ...at, "fixed_ip_v4"))];
+      if (port.kind === "unset")
+        return [onNetwork(instance, networkOf(instance, at), listed, readText(instance, ...at, "fixed_ip_v4"))];
       const choice = portAt(port);
       ports.push(choice);
       // Once the instance exists, the provider applies its groups to every port.
@@ -72,12 +93,23 @@ export function connectivityIn(stack: Stack): (instance: Resource) => Connectivi
     const blocks = readBlocks(instance, "network");
     const attachments = attachmentsOf(instance);
     const later = attachments.sure.map((attachment) => attachedLater(instance, attachment, listed));
-    const unseen = blocks instanceof Unknown ? blocks.reason : firstMaybe(attachments) && "an interface may be attached later";
+    const unseen =
+      blocks instanceof Unknown ? blocks.reason : firstMaybe(attachments) && "an interface may be attached later";
     const own = blocks instanceof Unknown ? [] : blocks.map(fromBlock);
-    if (unseen) own.push([onNetwork(instance, { kind: "unknown", reason: unseen }, [...listed, { kind: "unknown", reason: unseen }])]);
-    if (own.length === 0) own.push([readText(instance, "network_mode") === "none" ? noInterface(instance) : onNetwork(instance, CHOSEN_BY_CLOUD, listed)]);
+    if (unseen)
+      own.push([
+        onNetwork(instance, { kind: "unknown", reason: unseen }, [...listed, { kind: "unknown", reason: unseen }]),
+      ]);
+    if (own.length === 0)
+      own.push([
+        readText(instance, "network_mode") === "none"
+          ? noInterface(instance)
+          : onNetwork(instance, CHOSEN_BY_CLOUD, listed),
+      ]);
     const bound = floatingIp(instance);
-    const placement = [...own, ...later].map((choice) => (bound ? adjust(choice, (nic) => ({ boundPublicAddress: preferred(nic.boundPublicAddress, bound) })) : choice));
+    const placement = [...own, ...later].map((choice) =>
+      bound ? adjust(choice, (nic) => ({ boundPublicAddress: preferred(nic.boundPublicAddress, bound) })) : choice,
+    );
     return {
       placements: [placement],
       metadata: METADATA,
@@ -107,11 +139,16 @@ function networkOf(instance: Resource, at: Path): Link {
 function noInterface(instance: Resource): Interface {
   const fix = "Replace network_mode with a network block.";
   const reason = 'network_mode = "none" gives it no interface';
-  return { label: "interface", subnets: [], unusable: { status: "blocked", reason, fix, site: siteIn(instance, "network_mode") } };
+  return {
+    label: "interface",
+    subnets: [],
+    unusable: { status: "blocked", reason, fix, site: siteIn(instance, "network_mode") },
+  };
 }
 
 function groupsRefused(instance: Resource, listed: readonly Link[], network: string): Interface["unusable"] {
-  if (listed.every((link) => link.kind === "unknown" || (link.kind === "outside" && link.id === "default"))) return undefined;
+  if (listed.every((link) => link.kind === "unknown" || (link.kind === "outside" && link.id === "default")))
+    return undefined;
   return {
     status: "blocked",
     refused: true,
@@ -122,6 +159,8 @@ function groupsRefused(instance: Resource, listed: readonly Link[], network: str
 }
 
 function aliasesOf(instance: Resource): string[] {
-  const known = [instance.get("access_ip_v4"), instance.get("network", 0, "fixed_ip_v4")].flatMap((value) => knownText(value) ?? []);
+  const known = [instance.get("access_ip_v4"), instance.get("network", 0, "fixed_ip_v4")].flatMap(
+    (value) => knownText(value) ?? [],
+  );
   return [`${instance.address}.access_ip_v4`, `${instance.address}.network`, ...known];
 }

@@ -4,7 +4,15 @@ import { Unknown } from "../../../model/value.js";
 import { contains, parseRange } from "../../../network/ranges.js";
 import { readFlag } from "../../../stack/read.js";
 import type { Link, Stack } from "../../../stack/stack.js";
-import { asChoice, everyReferrer, follower, isManaged, isResource, linkTo, referrerIndex } from "../../network/links.js";
+import {
+  asChoice,
+  everyReferrer,
+  follower,
+  isManaged,
+  isResource,
+  linkTo,
+  referrerIndex,
+} from "../../network/links.js";
 import { hclBlock, idOf, labelOf, nameOf, siteIn, whyNotFresh } from "../../network/parts.js";
 import { outsideSubnet } from "./subnets.js";
 import { NETWORKS, SUBNETS } from "./types.js";
@@ -29,12 +37,22 @@ export function networksIn(stack: Stack, subnetAt: (link: Link) => Choice<Subnet
       ipv4.push(outsideSubnet(network, nameOf(network, "name"), undefined, stack, "network"));
     const subnets = [asChoice(ipv4), asChoice(ipv6)].filter((choice) => choice !== undefined);
     if (!isResource(network) && network.reason)
-      return { label, portSecurity, subnets, unusable: { status: "unknown", reason: `the inputs do not show which network it is on (${network.reason})` } };
+      return {
+        label,
+        portSecurity,
+        subnets,
+        unusable: { status: "unknown", reason: `the inputs do not show which network it is on (${network.reason})` },
+      };
     if (subnets.length > 0) return { label, portSecurity, subnets };
     const block = hclBlock(`resource "${SUBNETS[0]}" "main"`, { network_id: idOf(network), cidr: '"10.0.0.0/24"' });
     const fix = `Add one, and make the instance depend on it:\n${block}`;
     const reason = `${label} has no subnet`;
-    return { label, portSecurity, subnets, unusable: { status: "blocked", reason, fix, site: siteIn(network), refused: portSecurity === true } };
+    return {
+      label,
+      portSecurity,
+      subnets,
+      unusable: { status: "blocked", reason, fix, site: siteIn(network), refused: portSecurity === true },
+    };
   });
 }
 
@@ -43,7 +61,9 @@ export function narrowTo(subnets: Interface["subnets"], address: string | Unknow
   const range = address instanceof Unknown || address === undefined ? undefined : parseRange(address);
   if (!range) return subnets;
   return subnets.map((choice) => {
-    const home = choice.length > 1 && choice.find(({ blocks }) => blocks.some((block) => block.range && contains(block.range, range)));
+    const home =
+      choice.length > 1 &&
+      choice.find(({ blocks }) => blocks.some((block) => block.range && contains(block.range, range)));
     return home ? [home] : choice;
   });
 }

@@ -4,7 +4,15 @@ import { Unknown } from "../../../model/value.js";
 import { knownText, readBlocks, readFlag, readText, readTexts } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import { memoize } from "../../../support/collections.js";
-import { asChoice, firstMaybe, follower, isManaged, isResource, referrerIndex, type Target } from "../../network/links.js";
+import {
+  asChoice,
+  firstMaybe,
+  follower,
+  isManaged,
+  isResource,
+  referrerIndex,
+  type Target,
+} from "../../network/links.js";
 import { blockOf, labelOf, needsIn, siteIn, whyUnseen } from "../../network/parts.js";
 import { noGroups } from "./groups.js";
 import { type Network, narrowTo } from "./networks.js";
@@ -27,7 +35,9 @@ export interface Followers {
 
 export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice<Port> {
   const toPort = (resource: Resource) => [resource.link(["port_id"], PORTS)];
-  const floatingIpsOf = referrerIndex(stack.ofType(...FLOATING_IPS, `data.${FLOATING_IPS[0]}`), toPort, { onePerTarget: true });
+  const floatingIpsOf = referrerIndex(stack.ofType(...FLOATING_IPS, `data.${FLOATING_IPS[0]}`), toPort, {
+    onePerTarget: true,
+  });
   const associationsOf = referrerIndex(stack.ofType(GROUP_ASSOCIATION), toPort);
 
   function floatingIp(port: Target): Interface["boundPublicAddress"] {
@@ -55,7 +65,8 @@ export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice
     const networks = follow.networkAt(isResource(port) ? port.link(["network_id"], NETWORKS) : unseenNetwork(port));
     const { links, associations } = groupsOf(port);
     const secured = (isManaged(port) ? readFlag(port, "port_security_enabled") : undefined) ?? securityOn(networks);
-    const groupLinks = secured instanceof Unknown ? [...links, { kind: "unknown", reason: secured.reason } as const] : links;
+    const groupLinks =
+      secured instanceof Unknown ? [...links, { kind: "unknown", reason: secured.reason } as const] : links;
     const groups = groupLinks.map((link) => withAssociations(follow.groupAt(link), link, associations));
     return {
       label,
@@ -64,20 +75,27 @@ export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice
       groups: secured === false ? undefined : groups.length > 0 ? groups : [[noGroups(port, label)]],
       automaticPublicAddress: false,
       boundPublicAddress: floatingIp(port),
-      ...(isResource(port) ? { ...addressing(port, networks, follow), ...dhcpOptions(port) } : { subnets: networks[0].subnets }),
+      ...(isResource(port)
+        ? { ...addressing(port, networks, follow), ...dhcpOptions(port) }
+        : { subnets: networks[0].subnets }),
       aliases: () => (isResource(port) ? aliasesOf(port) : []),
     };
   });
 }
 
 function unseenNetwork(port: Target): Link {
-  return port.id === undefined ? { kind: "unknown", reason: "its port is unknown" } : { kind: "outside", id: `of port ${port.id}` };
+  return port.id === undefined
+    ? { kind: "unknown", reason: "its port is unknown" }
+    : { kind: "outside", id: `of port ${port.id}` };
 }
 
 function ownGroups(port: Target, stack: Stack): readonly Link[] {
   if (!isResource(port)) return [{ kind: "unknown", reason: whyUnseen("port", port, stack) ?? "" }];
   if (!isManaged(port))
-    return [...port.links(["all_security_group_ids"], GROUPS), { kind: "unknown", reason: `${port.address} does not show its port security` }];
+    return [
+      ...port.links(["all_security_group_ids"], GROUPS),
+      { kind: "unknown", reason: `${port.address} does not show its port security` },
+    ];
   const none = readFlag(port, "no_security_groups");
   if (none) return none === true ? [] : [{ kind: "unknown", reason: none.reason }];
   const named = port.links(["security_group_ids"], GROUPS);
@@ -89,14 +107,20 @@ function ownGroups(port: Target, stack: Stack): readonly Link[] {
 /** The rules of a group that an association adds apply only once that exists. */
 function withAssociations(groups: Choice<Filter>, link: Link, associations: readonly Resource[]): Choice<Filter> {
   const adds = (association: Resource) =>
-    association.links(["security_group_ids"], GROUPS).some((other) => other.kind === "one" && link.kind === "one" && other.resource === link.resource);
+    association
+      .links(["security_group_ids"], GROUPS)
+      .some((other) => other.kind === "one" && link.kind === "one" && other.resource === link.resource);
   const needs = needsIn(...associations.filter(adds));
   if (needs.length === 0) return groups;
-  return [{ ...groups[0], rules: groups[0].rules.map((rule) => ({ ...rule, needs: [...(rule.needs ?? []), ...needs] })) }];
+  return [
+    { ...groups[0], rules: groups[0].rules.map((rule) => ({ ...rule, needs: [...(rule.needs ?? []), ...needs] })) },
+  ];
 }
 
 export const securityOn = memoize(([first, ...rest]: Choice<Network>): boolean | Unknown =>
-  rest.every(({ portSecurity }) => portSecurity === first.portSecurity) ? first.portSecurity : new Unknown("its network may have port security off"),
+  rest.every(({ portSecurity }) => portSecurity === first.portSecurity)
+    ? first.portSecurity
+    : new Unknown("its network may have port security off"),
 );
 
 /** Without source an interface may be on any of several networks, and so in any of their subnets. */
@@ -106,22 +130,36 @@ export const addressingOn = memoize((networks: Choice<Network>): Pick<Interface,
   return networks.length > 1 && merged ? { subnets: [merged] } : { subnets: first.subnets, unusable: first.unusable };
 });
 
-function addressing(port: Resource, networks: Choice<Network>, follow: Followers): Pick<Interface, "subnets" | "unusable"> {
+function addressing(
+  port: Resource,
+  networks: Choice<Network>,
+  follow: Followers,
+): Pick<Interface, "subnets" | "unusable"> {
   if (isManaged(port)) {
     const off = (attribute: string, value: boolean) => ({
       subnets: [],
-      unusable: { status: "blocked", reason: `${blockOf(port)} has ${attribute} = ${value}`, fix: `Remove ${attribute} from the port.`, site: siteIn(port, attribute) } as const,
+      unusable: {
+        status: "blocked",
+        reason: `${blockOf(port)} has ${attribute} = ${value}`,
+        fix: `Remove ${attribute} from the port.`,
+        site: siteIn(port, attribute),
+      } as const,
     });
     if (readFlag(port, "no_fixed_ip") === true) return off("no_fixed_ip", true);
-    if (readFlag(port, "admin_state_up") === false && port.configures("admin_state_up")) return off("admin_state_up", false);
+    if (readFlag(port, "admin_state_up") === false && port.configures("admin_state_up"))
+      return off("admin_state_up", false);
   }
   const onNetwork = addressingOn(networks);
   const blocks = isManaged(port) ? readBlocks(port, "fixed_ip") : [];
   if (blocks instanceof Unknown || blocks.length === 0)
-    return { ...onNetwork, subnets: narrowTo(onNetwork.subnets, onNetwork.subnets[0]?.[1] && readText(port, "all_fixed_ips", 0)) };
+    return {
+      ...onNetwork,
+      subnets: narrowTo(onNetwork.subnets, onNetwork.subnets[0]?.[1] && readText(port, "all_fixed_ips", 0)),
+    };
   const subnets = blocks.flatMap((at) => {
     const link = port.link([...at, "subnet_id"], SUBNETS);
-    if (link.kind === "unset" || link.kind === "unknown") return narrowTo(onNetwork.subnets, readText(port, ...at, "ip_address"));
+    if (link.kind === "unset" || link.kind === "unknown")
+      return narrowTo(onNetwork.subnets, readText(port, ...at, "ip_address"));
     return [link.kind === "outside" ? onNetworkOf(follow.subnetAt(link), onNetwork.subnets) : follow.subnetAt(link)];
   });
   return { subnets, unusable: subnets.length > 0 ? undefined : onNetwork.unusable };
@@ -145,11 +183,18 @@ function dhcpOptions(port: Resource): Pick<Interface, "resolvers" | "gateway"> {
     return typeof value === "string" ? value.split(/[,;]/).map((item) => item.trim()) : value && [value];
   };
   const addresses = option("dns-server", "dns_server", "6");
-  return { gateway: option("router", "3")?.[0], resolvers: addresses && { label: `DHCP options of ${blockOf(port)}`, addresses } };
+  return {
+    gateway: option("router", "3")?.[0],
+    resolvers: addresses && { label: `DHCP options of ${blockOf(port)}`, addresses },
+  };
 }
 
 function aliasesOf(port: Resource): string[] {
   const all = readTexts(port, "all_fixed_ips");
   const addresses = [readText(port, "fixed_ip", 0, "ip_address"), ...(all instanceof Unknown ? [] : all)];
-  return [`${port.address}.all_fixed_ips`, `${port.address}.fixed_ip`, ...addresses.filter((address) => typeof address === "string")];
+  return [
+    `${port.address}.all_fixed_ips`,
+    `${port.address}.fixed_ip`,
+    ...addresses.filter((address) => typeof address === "string"),
+  ];
 }

@@ -26,11 +26,18 @@ export function routersIn(
       subnetsOf(resource).map((link) => localRoute(link, uncertain)),
     );
     const mayJoinOthers = unseen !== undefined || !isResource(router) || !router.isNew;
-    const extra = everyReferrer(extraRoutesOf(router)).flatMap(({ resource, uncertain }) => extraRoutes(resource, uncertain));
+    const extra = everyReferrer(extraRoutesOf(router)).flatMap(({ resource, uncertain }) =>
+      extraRoutes(resource, uncertain),
+    );
     return {
       label,
       site: siteIn(router),
-      routes: [...joined, ...(mayJoinOthers ? [localRoute({ kind: "unset" }, true)] : []), ...extra, ...defaultRoutes(router)],
+      routes: [
+        ...joined,
+        ...(mayJoinOthers ? [localRoute({ kind: "unset" }, true)] : []),
+        ...extra,
+        ...defaultRoutes(router),
+      ],
       missing: unseen ? unknownBecause(`${label} shows no external network (${unseen})`) : noExternalNetwork(label),
     };
   });
@@ -45,7 +52,8 @@ function noExternalNetwork(label: string): Obstacle {
 }
 
 function localRoute(link: Link, uncertain: boolean): Route {
-  if (link.kind !== "one") return { to: UNKNOWN_SCOPE, via: [{ kind: "local", label: "another subnet of the router" }] };
+  if (link.kind !== "one")
+    return { to: UNKNOWN_SCOPE, via: [{ kind: "local", label: "another subnet of the router" }] };
   const { resource } = link;
   return { to: asScope(readText(resource, "cidr")), via: [{ kind: "local", label: resource.address }], uncertain };
 }
@@ -76,9 +84,11 @@ function withoutSnat(router: Resource): Obstacle | undefined {
   const snat = readFlag(router, "enable_snat") ?? true;
   const site = siteIn(router, "enable_snat");
   if (snat === true) return undefined;
-  if (snat instanceof Unknown) return unknownBecause(`${router.address} may not translate addresses (${snat.reason})`, site);
+  if (snat instanceof Unknown)
+    return unknownBecause(`${router.address} may not translate addresses (${snat.reason})`, site);
   const reason = `${router.address} has enable_snat = false and the machine has no floating IP, so replies come back only if the site routes its subnet`;
   if (!isManaged(router)) return unknownBecause(reason, site);
-  const fix = "Remove enable_snat = false, or give the port a floating IP. If the site does route the subnet, say `internet: direct` in tfcheck.yaml.";
+  const fix =
+    "Remove enable_snat = false, or give the port a floating IP. If the site does route the subnet, say `internet: direct` in tfcheck.yaml.";
   return { status: "doubtful", reason, fix, site };
 }

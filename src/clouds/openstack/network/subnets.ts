@@ -1,12 +1,41 @@
 import { hole } from "../../../model/holes.js";
-import type { Choice, Gateway, NetworkName, Obstacle, Resolvers, Route, RouteTable, Subnet } from "../../../model/network.js";
+import type {
+  Choice,
+  Gateway,
+  NetworkName,
+  Obstacle,
+  Resolvers,
+  Route,
+  RouteTable,
+  Subnet,
+} from "../../../model/network.js";
 import { type Path, Unknown } from "../../../model/value.js";
 import { EVERYWHERE } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readNumber, readText, readTexts } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import { lazy, remember } from "../../../support/collections.js";
-import { everyReferrer, follower, isManaged, isResource, type Referrers, referrerIndex, type Target, targetsOf } from "../../network/links.js";
-import { asRange, asScope, deadEnd, labelOf, nameOf, needsIn, siteIn, UNKNOWN_SCOPE, unknownBecause, whyUnseen } from "../../network/parts.js";
+import {
+  everyReferrer,
+  follower,
+  isManaged,
+  isResource,
+  type Referrers,
+  referrerIndex,
+  type Target,
+  targetsOf,
+} from "../../network/links.js";
+import {
+  asRange,
+  asScope,
+  deadEnd,
+  labelOf,
+  nameOf,
+  needsIn,
+  siteIn,
+  UNKNOWN_SCOPE,
+  unknownBecause,
+  whyUnseen,
+} from "../../network/parts.js";
 import { type Gateways, gatewayOf, gatewaysIn } from "./gateways.js";
 import { NETWORKS, SUBNETS } from "./types.js";
 
@@ -44,7 +73,13 @@ export function subnetsIn(stack: Stack): (link: Link) => Choice<Subnet> {
 }
 
 /** A subnet of which nothing is known, except perhaps for a router that the plan joins it to. */
-export function outsideSubnet(subnet: Target, network: NetworkName, gateways: Gateways | undefined, stack: Stack, noun = "subnet"): Subnet {
+export function outsideSubnet(
+  subnet: Target,
+  network: NetworkName,
+  gateways: Gateways | undefined,
+  stack: Stack,
+  noun = "subnet",
+): Subnet {
   const label = labelOf(noun, subnet);
   const unseen = whyUnseen(noun, subnet, stack) ?? `the plan shows no IPv4 subnet of ${label}`;
   const missing = unknownBecause(`${unseen}, so its routes cannot be seen`);
@@ -71,14 +106,22 @@ function withoutDhcp(subnet: Resource, dhcp: boolean | Unknown): Obstacle | unde
   if (dhcp instanceof Unknown) return unknownBecause(`${subnet.address} may have DHCP off (${dhcp.reason})`, site);
   const reason = `${subnet.address} has enable_dhcp = false`;
   if (!isManaged(subnet)) return { status: "unknown", reason, fix: "config_drive = true would decide it", site };
-  return { status: "doubtful", reason, fix: "Remove enable_dhcp = false, or set config_drive = true on the instance.", site };
+  return {
+    status: "doubtful",
+    reason,
+    fix: "Remove enable_dhcp = false, or set config_drive = true on the instance.",
+    site,
+  };
 }
 
 function metadataWay(subnet: Resource, noDhcp: Obstacle | undefined, gateways: Gateways) {
   const label = subnet.address;
   if (noDhcp) {
     const fix = noDhcp.status === "doubtful" ? "Remove enable_dhcp = false." : undefined;
-    return { label, obstacle: { ...noDhcp, reason: `${noDhcp.reason}, and metadata relies on DHCP on most clouds`, fix } };
+    return {
+      label,
+      obstacle: { ...noDhcp, reason: `${noDhcp.reason}, and metadata relies on DHCP on most clouds`, fix },
+    };
   }
   const router = gateways.router(subnet);
   if (!("status" in router)) return { label: router.address, site: siteIn(router), needs: needsIn(router) };
@@ -91,13 +134,22 @@ function resolversOf(subnet: Resource): Resolvers {
   const part = { label: `resolvers of ${subnet.address}`, site: siteIn(subnet, "dns_nameservers") };
   const listed = readTexts(subnet, "dns_nameservers");
   if (listed instanceof Unknown)
-    return { ...part, addresses: [], obstacle: unknownBecause(`the resolvers of ${subnet.address} are unknown (${listed.reason})`) };
+    return {
+      ...part,
+      addresses: [],
+      obstacle: unknownBecause(`the resolvers of ${subnet.address} are unknown (${listed.reason})`),
+    };
   const addresses = listed.filter((address) => address instanceof Unknown || !NO_RESOLVER.includes(address));
   if (addresses.length > 0) return { ...part, addresses };
   const fallback = listed.length > 0 ? "so only the image can supply one" : "and only some clouds supply their own";
   const reason = `${subnet.address} has no resolver in dns_nameservers, ${fallback}`;
-  const fix = "Set dns_nameservers on the subnet. If the cloud or the image supplies resolvers, say `dns: provided` for the network in tfcheck.yaml.";
-  return { ...part, addresses, obstacle: isManaged(subnet) ? { status: "doubtful", reason, fix } : unknownBecause(reason) };
+  const fix =
+    "Set dns_nameservers on the subnet. If the cloud or the image supplies resolvers, say `dns: provided` for the network in tfcheck.yaml.";
+  return {
+    ...part,
+    addresses,
+    obstacle: isManaged(subnet) ? { status: "doubtful", reason, fix } : unknownBecause(reason),
+  };
 }
 
 /** The routes that a guest is handed, by DHCP or on its config drive. */
@@ -110,8 +162,18 @@ function offeredRoutes(
 ): RouteTable {
   const route = (owner: Resource, at: Path, uncertain: boolean): Route => {
     const hop = readText(owner, ...at, "next_hop") ?? "";
-    const via = typeof hop === "string" ? gatewayAt(hop) : ([deadEnd(`gateway ${hole(hop)}`, unknownBecause(`the next hop of ${owner.address} cannot be followed`))] as const);
-    return { to: asScope(readText(owner, ...at, "destination_cidr")), via, needs: owner === subnet ? [] : needsIn(owner), uncertain };
+    const via =
+      typeof hop === "string"
+        ? gatewayAt(hop)
+        : ([
+            deadEnd(`gateway ${hole(hop)}`, unknownBecause(`the next hop of ${owner.address} cannot be followed`)),
+          ] as const);
+    return {
+      to: asScope(readText(owner, ...at, "destination_cidr")),
+      via,
+      needs: owner === subnet ? [] : needsIn(owner),
+      uncertain,
+    };
   };
   const inline = readBlocks(subnet, "host_routes");
   const mirrored = isManaged(subnet) && subnet.configures("host_routes") === false;
@@ -119,11 +181,19 @@ function offeredRoutes(
   const routes: Route[] = [
     ...everyReferrer(separate).map(({ resource, uncertain }) => route(resource, [], uncertain)),
     ...(inline instanceof Unknown || mirrored ? [] : inline.map((at) => route(subnet, at, false))),
-    ...(gateway === null ? [] : [{ to: { kind: "range", range: EVERYWHERE[family] } as const, via: defaultGateway(subnet, gateway, gatewayAt) }]),
+    ...(gateway === null
+      ? []
+      : [
+          {
+            to: { kind: "range", range: EVERYWHERE[family] } as const,
+            via: defaultGateway(subnet, gateway, gatewayAt),
+          },
+        ]),
   ];
   if (inline instanceof Unknown && isManaged(subnet))
     routes.push({ to: UNKNOWN_SCOPE, via: [deadEnd("its host routes", unknownBecause(inline.reason))] });
-  if (asRange(readText(subnet, "cidr")) === undefined) routes.push({ to: UNKNOWN_SCOPE, via: [{ kind: "local", label: subnet.address }] });
+  if (asRange(readText(subnet, "cidr")) === undefined)
+    routes.push({ to: UNKNOWN_SCOPE, via: [{ kind: "local", label: subnet.address }] });
   const unseen = whyUnseen("subnet", subnet, stack);
   const missing: Obstacle = unseen
     ? unknownBecause(`${subnet.address} has no gateway, but may have routes that cannot be seen (${unseen})`)
@@ -136,7 +206,11 @@ function offeredRoutes(
   return { label: subnet.address, site: siteIn(subnet), routes, missing };
 }
 
-function defaultGateway(subnet: Resource, gateway: string | Unknown | undefined, gatewayAt: () => Choice<Gateway>): Choice<Gateway> {
+function defaultGateway(
+  subnet: Resource,
+  gateway: string | Unknown | undefined,
+  gatewayAt: () => Choice<Gateway>,
+): Choice<Gateway> {
   const none = isManaged(subnet) ? readFlag(subnet, "no_gateway") : undefined;
   if (!(none instanceof Unknown && gateway === none)) return gatewayAt();
   return [deadEnd("gateway", unknownBecause(`${subnet.address} may have no gateway (${none.reason})`))];
