@@ -3,6 +3,7 @@ import { plainLines } from "../report/escape.js";
 import { packageManifest } from "../report/package.js";
 import { registerCheckCommand } from "./check.js";
 import { registerConvertCommand } from "./convert.js";
+import { registerExplainCommand } from "./explain.js";
 import { registerImageCommands } from "./image.js";
 import { registerInitCommand } from "./init.js";
 import { registerRulesCommand } from "./rules.js";
@@ -23,6 +24,7 @@ export function createProgram(): Command {
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(plainLines(text.replace(/^error:/, "tfcheck:"))) });
   const check = registerCheckCommand(program);
+  registerExplainCommand(program);
   registerConvertCommand(program);
   registerRulesCommand(program);
   registerImageCommands(program);

@@ -73,16 +73,26 @@ function toBlock(like: readonly Finding[], machines: readonly string[]): Block {
   return { ...first, machines, varies };
 }
 
-/** "a and b", or "100 machines: a, b, c and 97 more". */
+/** "a and b", or "100 machines: node[0], [1], [2] and 97 more". */
 export function nameMachines(
   machines: readonly string[],
   { verbose }: FormatOptions,
   show = (name: string) => name,
 ): string {
   if (machines.length <= MACHINES_NAMED) return listOf(machines.map(show));
-  const named = machines.slice(0, verbose ? undefined : MACHINES_NAMED - 1).map(show);
-  const rest = verbose ? [] : [`${machines.length - named.length} more`];
-  return `${machines.length} machines: ${listOf([...named, ...rest], Number.POSITIVE_INFINITY)}`;
+  if (verbose) return `${machines.length} machines: ${listOf(machines.map(show), machines.length)}`;
+  const named = machines.slice(0, MACHINES_NAMED - 1).map((name, at) => show(abbreviate(name, machines[at - 1])));
+  return `${machines.length} machines: ${named.join(", ")} and ${machines.length - named.length} more`;
+}
+
+/** The index alone, after another instance of the same resource. */
+function abbreviate(address: string, previous = ""): string {
+  const resource = resourceOf(address);
+  return resource !== address && resource === resourceOf(previous) ? address.slice(resource.length) : address;
+}
+
+export function resourceOf(address: string): string {
+  return address.endsWith("]") ? address.slice(0, address.lastIndexOf("[")) : address;
 }
 
 export function affected(block: Block, options: FormatOptions, show?: (name: string) => string): string {

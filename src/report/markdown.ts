@@ -1,7 +1,9 @@
 import type { Report } from "../model/report.js";
+import type { Severity } from "../model/settings.js";
 import type { FormatOptions } from "./context.js";
 import { affected, type Block, digest, fitting, type Gap, nameMachines } from "./digest.js";
-import { clip, linesOf } from "./escape.js";
+import { clip } from "./escape.js";
+import { splitFix } from "./fix.js";
 import { code, codeBlock, prose } from "./markup.js";
 import { repositoryPaths } from "./paths.js";
 
@@ -11,62 +13,37 @@ const MAX_SOURCE_WIDTH = 200;
 const MAX_OPEN_LINES = 25;
 const HEADINGS_AND_FOOTER_BYTES = 300;
 
-interface Section {
-  readonly title: string;
-  readonly items: readonly string[];
-  readonly separator: string;
-}
-
 export function markdown(report: Report, options: FormatOptions, limit = MAX_COMMENT_BYTES): string {
   const { blocks, unchecked, failures, notices, summary } = digest(report, options);
   const inRepository = repositoryPaths(options);
   const head = `## tfcheck\n\n${prose(summary)}`;
-  const list = (title: string, items: readonly string[]): Section => ({ title, items, separator: "\n" });
-  const findings = (title: string, severity: string): Section => {
-    const like = blocks.filter((block) => block.severity === severity);
-    if (severity === "note" && !options.verbose)
-      return list(
-        title,
-        like.map((block) => briefBlock(block, placeOf(block, inRepository), options)),
-      );
-    return {
-      title,
-      items: like.map((block) => fullBlock(block, placeOf(block, inRepository), options)),
-      separator: "\n\n",
-    };
+  const findings = (severity: Severity, write: typeof fullBlock) =>
+    blocks
+      .filter((block) => block.severity === severity)
+      .map((block) => write(block, placeOf(block, inRepository), options));
+  const sections = {
+    "Rules that crashed": failures.map((gap) => gapItem(gap, options)),
+    Notices: notices.map((notice) => `- ${prose(notice)}`),
+    Errors: findings("error", fullBlock),
+    Warnings: findings("warning", fullBlock),
+    Unchecked: unchecked.map((gap) => gapItem(gap, options)),
+    Notes: findings("note", options.verbose ? fullBlock : briefBlock),
   };
-  const sections = [
-    list(
-      "Rules that crashed",
-      failures.map((gap) => gapItem(gap, options)),
-    ),
-    list(
-      "Notices",
-      notices.map((notice) => `- ${prose(notice)}`),
-    ),
-    findings("Errors", "error"),
-    findings("Warnings", "warning"),
-    list(
-      "Unchecked",
-      unchecked.map((gap) => gapItem(gap, options)),
-    ),
-    findings("Notes", "note"),
-  ];
   return `${[head, ...within(sections, limit - Buffer.byteLength(head) - HEADINGS_AND_FOOTER_BYTES)].join("\n\n")}\n`;
 }
 
 /** Drops whole items, never part of one, and says how many. */
-function within(sections: readonly Section[], limit: number): string[] {
+function within(sections: Readonly<Record<string, readonly string[]>>, limit: number): string[] {
   const parts: string[] = [];
-  const filled = sections.filter(({ items }) => items.length > 0);
+  const filled = Object.entries(sections).filter(([, items]) => items.length > 0);
   let room = limit;
   let dropped = 0;
-  for (const [at, { title, items, separator }] of filled.entries()) {
+  for (const [at, [title, items]] of filled.entries()) {
     // Each later section keeps a share, so that many errors cannot hide what was not checked.
     const kept = fitting(items, room - ((filled.length - at - 1) * limit) / 16, String);
     dropped += items.length - kept.length;
     if (kept.length === 0) continue;
-    const body = kept.join(separator);
+    const body = kept.join("\n").trimEnd();
     room -= Buffer.byteLength(body);
     parts.push(`### ${title}`, body);
   }
@@ -78,18 +55,17 @@ function placeOf({ location, input }: Block, inRepository: (file: string) => str
 }
 
 function fullBlock(block: Block, place: string, options: FormatOptions): string {
-  const [advice = "", ...more] = linesOf(block.fix);
-  return [
+  const { advice, paste } = splitFix(block.fix);
+  const parts = [
     `#### ${code(block.rule)} at ${place}`,
     `**${block.severity}:** ${prose(block.message)}`,
     block.sourceLine && codeBlock(clip(block.sourceLine.trim(), MAX_SOURCE_WIDTH), "hcl"),
     `On ${affected(block, options, code)}`,
     block.evidence.map((line) => `- ${prose(line)}`).join("\n"),
-    block.fix && `**Fix:** ${prose(advice)}`,
-    more.length > 0 && pasteable(more),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+    block.fix && `**Fix:** ${prose(advice)}`.trimEnd(),
+    paste.length > 0 && pasteable(paste),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
 function pasteable(lines: readonly string[]): string {

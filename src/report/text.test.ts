@@ -36,7 +36,7 @@ test("without source the place is the input", () => {
 test("a group names a few machines, or all when verbose, and says when their details differ", () => {
   const findings = times(6, (at) => finding({ address: `a.b[${at}]`, evidence: [`port ${at}`] }));
   const report = reportOf({ findings });
-  expect(text(report, {})).toContain("on 6 machines: a.b[0], a.b[1], a.b[2] and 3 more (details are for the first)");
+  expect(text(report, {})).toContain("on 6 machines: a.b[0], [1], [2] and 3 more (details are for the first)");
   expect(text(report, { verbose: true })).toContain("a.b[4] and a.b[5]");
 });
 
@@ -55,6 +55,11 @@ test("a note leaves out its source and evidence unless verbose", () => {
   const report = reportOf({ findings: [finding({ severity: "note" })] });
   expect(text(report, {})).not.toMatch(/cidr|router interface/);
   expect(text(report, { verbose: true })).toMatch(/cidr[\s\S]*router interface/);
+});
+
+test("a fix that is all code starts on a line of its own", () => {
+  const report = reportOf({ findings: [finding({ fix: "egress {\n  port = 22\n}" })] });
+  expect(text(report, {})).toContain("  fix:\n    egress {\n      port = 22\n    }\n");
 });
 
 test("a script at the end of a fix is folded unless verbose", () => {

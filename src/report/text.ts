@@ -3,7 +3,8 @@ import { count } from "../support/words.js";
 import { type Paint, painter, SEVERITY_STYLES } from "./colour.js";
 import type { FormatOptions } from "./context.js";
 import { affected, type Block, digest, type Gap, nameMachines } from "./digest.js";
-import { clip, linesOf, plain, visible } from "./escape.js";
+import { clip, plain, visible } from "./escape.js";
+import { splitFix } from "./fix.js";
 
 const MAX_SOURCE_WIDTH = 200;
 const UNCHECKED_SHOWN = 20;
@@ -39,28 +40,28 @@ function heading({ location, input, severity, message, rule }: Block, paint: Pai
 }
 
 function fullBlock(block: Block, options: FormatOptions, paint: Paint): string[] {
-  const [advice = "", ...more] = options.verbose ? linesOf(block.fix) : foldScript(linesOf(block.fix));
+  const { advice, paste } = splitFix(block.fix);
   return [
     heading(block, paint),
     ...excerpt(block, paint),
     `  on ${visible(affected(block, options))}`,
     ...block.evidence.map((line) => `  - ${visible(line)}`),
-    ...(block.fix ? [`  ${paint("green", "fix:")} ${visible(advice)}`] : []),
-    ...more.map((line) => line && `    ${plain(line)}`),
+    ...(block.fix ? [`  ${paint("green", "fix:")} ${visible(advice)}`.trimEnd()] : []),
+    ...(options.verbose ? paste : foldScript(paste)).map((line) => line && `    ${plain(line)}`),
   ];
 }
 
 /** A script runs to the end of its fix, and would push the other findings off the screen. */
 function foldScript(lines: readonly string[]): readonly string[] {
   const start = lines.findIndex((line) => line.startsWith("#!"));
-  if (start < 1) return lines;
+  if (start < 0) return lines;
   return [...lines.slice(0, start), `(a script of ${count(lines.length - start, "line")}, which --verbose shows)`];
 }
 
 function briefBlock(block: Block, options: FormatOptions, paint: Paint): string[] {
-  const fix = linesOf(block.fix);
-  const advice = fix.length > 1 ? "shown with --verbose" : block.fix.trim();
-  const details = [`  on ${nameMachines(block.machines, options)}`, ...(advice ? [`  fix: ${advice}`] : [])];
+  const { advice, paste } = splitFix(block.fix);
+  const fix = paste.length > 0 ? `${advice} (--verbose shows the rest)`.trim() : advice;
+  const details = [`  on ${nameMachines(block.machines, options)}`, ...(fix ? [`  fix: ${fix}`] : [])];
   return [heading(block, paint), ...details.map((line) => paint("dim", visible(line)))];
 }
 

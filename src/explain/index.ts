@@ -1,0 +1,54 @@
+import { type Judged, judge } from "../engine/judge.js";
+import type { JudgeOptions } from "../engine/options.js";
+import type { Instance } from "../model/model.js";
+import { toJson } from "../report/escape.js";
+import { groupBy, unique } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
+import { matchesResource } from "../support/glob.js";
+import { listOf } from "../support/words.js";
+import type { Explained } from "./explanation.js";
+import { explainedAsMarkdown } from "./markdown.js";
+import { explainedAsText } from "./text.js";
+import { explainInstance } from "./timeline.js";
+
+/** Explains the machines that `wanted` names, or all of them. One that the plan does not boot is shown as if it did. */
+export async function explain(input: string, wanted: string | undefined, options: JudgeOptions): Promise<Explained> {
+  const plans = await judge(input, { ...options, all: true });
+  const instances = plans.flatMap((judged) => {
+    const byAddress = groupBy(judged.judgements, ({ address }) => address);
+    return select(judged.model.instances, wanted).map((instance) =>
+      explainInstance(instance, byAddress.get(instance.address) ?? [], judged),
+    );
+  });
+  if (wanted !== undefined && instances.length === 0) throw notFound(wanted, plans);
+  const notices = plans.flatMap((judged) => [...judged.notices, ...unmodelled(judged)].map(judged.printable));
+  const crashes = plans.flatMap(({ failures, printable }) =>
+    failures.map(({ rule, address, message }) => printable(`${rule} on ${address}: ${message}`)),
+  );
+  return { instances, notices: unique(notices), crashes };
+}
+
+export function formatExplained(explained: Explained, format: "text" | "markdown" | "json", colour = false): string {
+  if (format === "json") return toJson({ version: 1, ...explained });
+  return format === "markdown" ? explainedAsMarkdown(explained) : explainedAsText(explained, colour);
+}
+
+function select(instances: readonly Instance[], wanted: string | undefined): readonly Instance[] {
+  if (wanted === undefined) return instances;
+  const exact = instances.filter(({ address }) => address === wanted);
+  const isInside = ({ address }: Instance) => address.startsWith(`${wanted}[`) || address.startsWith(`${wanted}.`);
+  return exact.length > 0
+    ? exact
+    : instances.filter((instance) => isInside(instance) || matchesResource(wanted, instance));
+}
+
+function unmodelled({ model }: Judged): string[] {
+  const addresses = model.unmodelled.map(({ address }) => address);
+  return addresses.length > 0 ? [`tfcheck does not model the cloud of ${listOf(addresses)}.`] : [];
+}
+
+function notFound(wanted: string, plans: readonly Judged[]): InputError {
+  const known = plans.flatMap(({ model, printable }) => model.instances.map(({ address }) => printable(address)));
+  const others = known.length > 0 ? `the instances are ${listOf(known, 10)}` : "there are none that tfcheck models";
+  return new InputError(`no instance matches ${wanted}; ${others}`);
+}

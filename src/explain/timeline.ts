@@ -1,0 +1,90 @@
+import type { Judged, Judgement } from "../engine/judge.js";
+import type { Instance } from "../model/model.js";
+import { type Trace, traceAddress, traceFetch, traceMetadata } from "../network/index.js";
+import { groupBy } from "../support/collections.js";
+import { changesOf } from "./changes.js";
+import type { Entry, Explanation, Remark, Status } from "./explanation.js";
+import { describeStep } from "./steps.js";
+
+/** Rules about what comes before the guest's own steps, whose verdicts therefore name no step. */
+const OPENING_STEPS = new Map([
+  ["network/no-address", "address"],
+  ["network/no-metadata", "metadata"],
+]);
+
+type Heading = Pick<Entry, "kind" | "stage" | "summary">;
+
+const ADDRESS: Heading = { kind: "address", stage: "network", summary: "get an address" };
+const METADATA: Heading = { kind: "metadata", stage: "metadata", summary: "read keys, metadata and user data" };
+
+export function explainInstance(instance: Instance, judgements: readonly Judgement[], judged: Judged): Explanation {
+  const { model, printable } = judged;
+  const unplaced = groupBy(judgements, ({ rule, verdict }): unknown => verdict.step ?? OPENING_STEPS.get(rule));
+  const remarkOn = ({ rule, severity, verdict }: Judgement): Remark => ({
+    rule,
+    verdict: severity ?? "unchecked",
+    message: printable("unchecked" in verdict ? verdict.unchecked : verdict.message),
+  });
+  const entry = (key: unknown, { kind, stage, summary }: Heading, trace?: Trace): Entry => {
+    const remarks = (unplaced.get(key) ?? []).map(remarkOn);
+    unplaced.delete(key);
+    const hops = trace?.hops ?? [];
+    const path = hops.map(({ label, status, detail }) => ({
+      label: printable(label),
+      status,
+      detail: printable(detail),
+    }));
+    return {
+      kind,
+      stage: printable(stage),
+      summary: printable(summary),
+      status: statusOf(remarks, trace),
+      path,
+      remarks,
+    };
+  };
+
+  const metadata = traceMetadata(instance, model);
+  const steps = [
+    entry("address", ADDRESS, traceAddress(instance, model)),
+    ...(metadata ? [entry("metadata", METADATA, metadata)] : []),
+    ...instance.boot.steps.map((step) => {
+      const trace = step.kind === "fetch" ? traceFetch(instance, step, model) : undefined;
+      return entry(step, { kind: step.kind, stage: step.stage, summary: describeStep(step) }, trace);
+    }),
+    ...instance.boot.gaps.map((gap) => {
+      const summary = `there may be more steps: ${gap.reason}`;
+      return entry(gap, { kind: "gap", stage: gap.origin, summary }, { status: "unknown", hops: [] });
+    }),
+  ];
+  return {
+    address: printable(instance.address),
+    input: judged.input,
+    cloud: instance.cloud.name,
+    change: instance.change,
+    boots: instance.boots,
+    changes: changesOf(instance).map(({ subject, detail }) => ({ subject, detail: printable(detail) })),
+    steps: doubtWhatFollows(steps),
+    remarks: [...unplaced.values()].flat().map(remarkOn),
+  };
+}
+
+function statusOf(remarks: readonly Remark[], trace?: Trace): Status {
+  if (trace?.status === "failing" || remarks.some(({ verdict }) => verdict === "error")) return "failing";
+  return trace?.status === "unknown" || remarks.some(({ verdict }) => verdict !== "note") ? "unknown" : "fine";
+}
+
+/** A playbook is not fine when the collection that holds it cannot be fetched. */
+function doubtWhatFollows(steps: readonly Entry[]): Entry[] {
+  const failedStages = new Map<string, number>();
+  let failedOpening: number | undefined;
+  return steps.map((step, at) => {
+    const earlier = failedOpening ?? (step.kind === "run" ? failedStages.get(step.stage) : undefined);
+    if (step.status === "failing") {
+      if (step.kind === "address" || step.kind === "metadata") failedOpening ??= at + 1;
+      else if (!failedStages.has(step.stage)) failedStages.set(step.stage, at + 1);
+    }
+    if (step.status !== "fine" || earlier === undefined) return step;
+    return { ...step, status: "unknown", reason: `step ${earlier} fails, so the boot may not get this far` };
+  });
+}
