@@ -1,22 +1,22 @@
-import type { Source } from "./source.js";
+import { configurationFiles } from "./load/directory.js";
+import type { Source, SourceOptions } from "./source.js";
+import { startParser } from "./syntax/hcl2json.js";
 
-export interface SourceOptions {
-  /** `--var` and `--var-file` (absolute), in the order given. */
-  readonly variables: readonly ({ readonly name: string; readonly value: string } | { readonly file: string })[];
-  readonly env: Readonly<Record<string, string | undefined>>;
-}
+export type { SourceOptions } from "./source.js";
 
 /** Whether the directory holds configuration files. Does not load the parser. */
-export function holdsConfiguration(_directory: string): boolean {
-  return false;
+export function holdsConfiguration(directory: string): boolean {
+  return configurationFiles(directory).length > 0;
 }
 
-/** Loads the root module in a directory, or one file as a root module. */
-export async function loadSource(_target: string, _options: SourceOptions): Promise<Source> {
-  throw new Error("not implemented");
+/** Loads the root module in a directory, or the one that a file belongs to. */
+export async function loadSource(target: string, options: SourceOptions): Promise<Source> {
+  const [{ readSource }] = await Promise.all([import("./read-source.js"), startParser()]);
+  return readSource(target, options);
 }
 
 /** The root module's files as hcl2json gives them, merged, with sensitive variables' defaults masked. */
-export async function convertSource(_target: string): Promise<unknown> {
-  throw new Error("not implemented");
+export async function convertSource(target: string): Promise<unknown> {
+  const [{ sourceAsJson }] = await Promise.all([import("./as-json.js"), startParser()]);
+  return sourceAsJson(target);
 }

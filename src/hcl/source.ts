@@ -13,6 +13,12 @@ export class Encoded extends Unknown {
   }
 }
 
+export interface SourceOptions {
+  /** `--var` and `--var-file` (absolute), in the order given. */
+  readonly variables: readonly ({ readonly name: string; readonly value: string } | { readonly file: string })[];
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
 export type InstanceKey = string | number | undefined;
 
 export interface ResourceId {

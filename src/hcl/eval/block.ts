@@ -1,0 +1,83 @@
+import { type Marked, Unknown } from "../../model/value.js";
+import { groupBy, memoize, unique } from "../../support/collections.js";
+import { generatedType } from "../load/module.js";
+import { traversalOf } from "../syntax/references.js";
+import type { Block } from "../syntax/tree.js";
+import { pairsOf } from "../values/access.js";
+import { toMarked } from "../values/boundary.js";
+import { fault } from "../values/failures.js";
+import { markIf, object, reveal, Secret } from "../values/value.js";
+import { contain, Memo } from "./definition.js";
+import { evaluate } from "./expression.js";
+import type { Scope } from "./scope.js";
+
+const nestedByType = memoize((block: Block) => groupBy(block.blocks, generatedType));
+
+export const namesIn = memoize((block: Block) => unique([...block.attributes.keys(), ...nestedByType(block).keys()]));
+
+/** A block in the scope of one instance, and of one element of each `dynamic` block around it. */
+export class BlockInstance {
+  private readonly values = new Memo<Marked>();
+  private readonly nestedBlocks = new Memo<readonly BlockInstance[]>();
+
+  constructor(
+    readonly block: Block,
+    readonly scope: Scope,
+    /** For a dynamic block's `content`, the dynamic block. */
+    readonly header = block,
+  ) {}
+
+  value(name: string): Marked | undefined {
+    const attribute = this.block.attributes.get(name);
+    if (!attribute && !nestedByType(this.block).has(name)) return undefined;
+    return this.values.get(name, () => {
+      const { scope } = this;
+      if (attribute) return contain(scope.runtime, attribute, () => toMarked(evaluate(attribute.expr(), scope)));
+      const nested = this.nested(name);
+      return nested instanceof Unknown ? nested : nested.map((block) => block.whole());
+    });
+  }
+
+  /** The first block of a type as it is written, even if it makes no instance. */
+  written(type: string): Block | undefined {
+    return nestedByType(this.block).get(type)?.[0];
+  }
+
+  nested(type: string): readonly BlockInstance[] | Unknown {
+    return this.nestedBlocks.get(type, () => {
+      const groups = (nestedByType(this.block).get(type) ?? []).map((block) =>
+        block.type === "dynamic"
+          ? contain(this.scope.runtime, block, () => this.generate(block))
+          : [new BlockInstance(block, this.scope)],
+      );
+      return groups.find((group) => group instanceof Unknown) ?? groups.flatMap((group) => (group instanceof Unknown ? [] : group));
+    });
+  }
+
+  private whole(): Marked {
+    return Object.fromEntries(namesIn(this.block).map((name) => [name, this.value(name) ?? null]));
+  }
+
+  private generate(dynamic: Block): BlockInstance[] {
+    const { parser, budget } = this.scope.runtime;
+    const forEach = dynamic.attributes.get("for_each") ?? fault("a dynamic block needs for_each");
+    const content = dynamic.blocks.find(({ type }) => type === "content") ?? fault("a dynamic block needs content");
+    const renamed = dynamic.attributes.get("iterator");
+    const iterator = (renamed && traversalOf(parser.unquoted(renamed.expr()))?.[0]) ?? generatedType(dynamic);
+    const collection = evaluate(forEach.expr(), this.scope);
+    const pairs = pairsOf(reveal(collection));
+    budget.spend(pairs.length * BLOCK_STEPS);
+    return pairs.map(([key, value], at) => {
+      const element = object([
+        ["key", key],
+        ["value", value],
+      ]);
+      const iteration = { forEach, key: typeof key === "string" ? key : at };
+      const scope = this.scope.bind(iterator, markIf(collection instanceof Secret, element), iteration);
+      return new BlockInstance(content, scope, dynamic);
+    });
+  }
+}
+
+/** A generated block takes far more memory than an element does. */
+const BLOCK_STEPS = 100;

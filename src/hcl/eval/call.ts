@@ -1,0 +1,91 @@
+import { Unknown } from "../../model/value.js";
+import type { Builtin, CallContext } from "../functions/define.js";
+import { FUNCTIONS, IMPURE } from "../functions/index.js";
+import { childrenOf, type Expr, type ExprOf } from "../syntax/tree.js";
+import { attempt, Fault, fault, gap } from "../values/failures.js";
+import { expanded, sequence, unmarked } from "../values/read.js";
+import { derivedFrom, everyUnknown, isIdentifier, isSymbolic } from "../values/symbols.js";
+import {
+  Dict,
+  firstUnknown,
+  holdsSecret,
+  isCollection,
+  markIf,
+  reveal,
+  Secret,
+  Seq,
+  settle,
+  sizeOf,
+  type Val,
+} from "../values/value.js";
+import type { Evaluate } from "./operators.js";
+import { type Scope, templateScope } from "./scope.js";
+
+export function call(expr: ExprOf<"call">, scope: Scope, evaluate: Evaluate): Val {
+  const name = expr.name.replace(/^core::/, "");
+  if (name === "try" || name === "can") return (name === "try" ? firstSuccess : succeeds)(expr, scope, evaluate);
+  if (IMPURE.has(name)) gap(`${name}() gives another value each time`);
+  const builtin = FUNCTIONS.get(name) ?? gap(`tfcheck does not evaluate the function ${name}`);
+  const given = expr.args.map((arg) => evaluate(arg, scope));
+  const args = expr.expands ? [...given.slice(0, -1), ...spread(given.at(-1) ?? null)] : given;
+  const { runtime } = scope;
+  const render: CallContext["render"] = (template, variables) =>
+    runtime.budget.nested(() => evaluate(runtime.parser.template(template), templateScope(runtime, variables)));
+  try {
+    return invoke(builtin, args, { runtime, render });
+  } catch (error) {
+    throw error instanceof Fault ? new Fault(`${name}: ${error.message}`) : error;
+  }
+}
+
+function spread(last: Val): Val[] {
+  return sequence(reveal(last)).items.map((item) => markIf(last instanceof Secret, item));
+}
+
+function invoke(builtin: Builtin, given: readonly Val[], context: CallContext): Val {
+  const { budget, onSensitive } = context.runtime;
+  if (builtin.reach === "marks") return builtin.run(given, context);
+  if (builtin.reach !== "deep") {
+    const result = builtin.run(given.map(reveal), context);
+    if (builtin.reach === "surface") budget.spend(result instanceof Seq ? result.items.length : result instanceof Dict ? result.byKey.size : 1);
+    const isSensitive = given.some((arg) => arg instanceof Secret);
+    return markIf(isSensitive, result);
+  }
+  const args = given.map(expanded);
+  for (const arg of args) budget.spend(sizeOf(arg));
+  const raw = builtin.run(args.map(unmarked), context);
+  const result = typeof raw === "string" ? settle(raw) : raw;
+  budget.spend(sizeOf(result));
+  if (!args.some(holdsSecret)) return result;
+  if (typeof result === "string" || isCollection(result)) onSensitive(result, true);
+  return markIf(true, result);
+}
+
+/** Whether the expression only picks and gathers, so that an unknown value inside its result cannot hide an error. */
+function onlyGathers(expr: Expr): boolean {
+  if (expr.kind === "attribute" || expr.kind === "index" || expr.kind === "name") return true;
+  return expr.kind === "embedded" && childrenOf(expr).every(onlyGathers);
+}
+
+function firstSuccess({ args, expands }: ExprOf<"call">, scope: Scope, evaluate: Evaluate): Val {
+  if (expands) gap("tfcheck does not evaluate try with an expanded argument");
+  for (const [at, arg] of args.entries()) {
+    const value = attempt(() => evaluate(arg, scope));
+    if (value instanceof Fault) continue;
+    const unknown = firstUnknown(value);
+    // A gap in the value may be an error to OpenTofu, which would then go on to the next argument.
+    const isSettled = !unknown || at === args.length - 1 || onlyGathers(arg) || isSymbolic(value);
+    return isSettled ? value : derivedFrom(unknown);
+  }
+  return fault("no argument of try succeeds");
+}
+
+function succeeds({ args }: ExprOf<"call">, scope: Scope, evaluate: Evaluate): Val {
+  const [arg] = args;
+  if (!arg || args.length > 1) return fault("can takes one argument");
+  const value = attempt(() => evaluate(arg, scope));
+  if (value instanceof Fault) return false;
+  const unknown = firstUnknown(value);
+  if (!unknown || everyUnknown(value, isIdentifier)) return true;
+  return onlyGathers(arg) && !(reveal(value) instanceof Unknown) ? true : derivedFrom(unknown);
+}

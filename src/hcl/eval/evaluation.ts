@@ -1,0 +1,82 @@
+import { type Marked, Unknown } from "../../model/value.js";
+import { remember } from "../../support/collections.js";
+import { InputError } from "../../support/errors.js";
+import { MAX_INSTANCES } from "../limits.js";
+import { resourceKey } from "../load/module.js";
+import type { ModuleNode } from "../load/tree.js";
+import type { Body, Evaluation, InstanceId, InstanceKey } from "../source.js";
+import type { Block } from "../syntax/tree.js";
+import { toMarked } from "../values/boundary.js";
+import { moduleSteps } from "./address.js";
+import { ResourceBody } from "./body.js";
+import { contain } from "./definition.js";
+import { ModuleInstance, type World } from "./module.js";
+import { isSet } from "./variables.js";
+
+type Listed = InstanceId & { readonly uncertain?: string };
+
+export class SourceEvaluation implements Evaluation {
+  private readonly root: ModuleInstance;
+  private readonly modules = new Map<string, ModuleInstance | undefined>();
+  private readonly bodies = new Map<object, Map<InstanceKey, Body>>();
+  private listed?: readonly Listed[];
+
+  constructor(world: World, node: ModuleNode) {
+    this.root = new ModuleInstance(world, node);
+    // Used or not, the value must be masked wherever else it turns up.
+    for (const [name, block] of node.module.variables) if (isSet(block, "sensitive")) this.root.variable(name);
+  }
+
+  variable(name: string): Marked | undefined {
+    const { world, node } = this.root;
+    const block = node.module.variables.get(name);
+    return block && contain(world.runtime, block, () => toMarked(this.root.variable(name) ?? null));
+  }
+
+  instances(): readonly Listed[] {
+    this.listed ??= listInstances(this.root);
+    return this.listed;
+  }
+
+  body(id: InstanceId): Body | undefined {
+    const module = remember(this.modules, id.module, () => this.moduleAt(id.module));
+    const block = module?.node.module.resources.get(resourceKey(id));
+    if (!module || !block) return undefined;
+    const repetition = module.repetition(block);
+    const byKey = remember(this.bodies, repetition, () => new Map<InstanceKey, Body>());
+    return remember(byKey, id.key, () => new ResourceBody(block, repetition.scopeOf(id.key)));
+  }
+
+  private moduleAt(address: string): ModuleInstance | undefined {
+    return moduleSteps(address)?.reduce<ModuleInstance | undefined>(
+      (parent, { name, key }) => parent?.child(name, key),
+      this.root,
+    );
+  }
+}
+
+function listInstances(root: ModuleInstance): Listed[] {
+  const listed: Listed[] = [];
+  let total = 0;
+  const visit = (module: ModuleInstance, inherited: string | undefined) => {
+    const expand = (block: Block) => {
+      const keys = module.repetition(block).keys();
+      total += keys instanceof Unknown ? 1 : keys.length;
+      if (total > MAX_INSTANCES)
+        throw new InputError(`the configuration makes more than the limit of ${MAX_INSTANCES} instances`);
+      return keys instanceof Unknown ? { keys: [undefined], uncertain: keys.reason } : { keys, uncertain: inherited };
+    };
+    for (const block of module.node.module.resources.values()) {
+      const [type = "", name = ""] = block.labels;
+      const mode = block.type === "data" ? "data" : "managed";
+      const { keys, uncertain } = expand(block);
+      for (const key of keys) listed.push({ module: module.address, mode, type, name, key, uncertain });
+    }
+    for (const [name, block] of module.node.module.calls) {
+      const { keys, uncertain } = expand(block);
+      for (const child of keys.map((key) => module.child(name, key))) if (child) visit(child, uncertain);
+    }
+  };
+  visit(root, undefined);
+  return listed;
+}

@@ -1,0 +1,150 @@
+import { Unknown } from "../../model/value.js";
+import { remember } from "../../support/collections.js";
+import { displayPath } from "../../support/files.js";
+import { resourceKey } from "../load/module.js";
+import type { ModuleNode } from "../load/tree.js";
+import type { Host, InstanceKey, ResourceId } from "../source.js";
+import type { Block } from "../syntax/tree.js";
+import { markIf, object, type Val } from "../values/value.js";
+import { moduleAddress } from "./address.js";
+import { Memo, valueOfAttribute } from "./definition.js";
+import { ComputedObject, prefix, ResourceObject } from "./objects.js";
+import { Repetition } from "./repetition.js";
+import { type Namespace, type Runtime, Scope } from "./scope.js";
+import { isSet, type Variables } from "./variables.js";
+
+/** What the instances of every module share. */
+export interface World {
+  readonly runtime: Runtime;
+  readonly host: Host;
+  readonly variables: Variables;
+  readonly workspace: string | Unknown;
+}
+
+/** The `module` block that makes an instance, and the scope of its arguments. */
+export interface Caller {
+  readonly block: Block;
+  readonly scope: Scope;
+}
+
+export class ModuleInstance implements Namespace {
+  readonly scope: Scope;
+  private readonly values = new Memo<Val>();
+  private readonly roots = new Map<string, Val>();
+  private readonly repetitions = new Map<Block, Repetition>();
+  private readonly children = new Map<string, ModuleInstance>();
+
+  constructor(
+    readonly world: World,
+    readonly node: ModuleNode,
+    readonly address = "",
+    readonly caller?: Caller,
+  ) {
+    this.scope = new Scope(world.runtime, this);
+  }
+
+  root(name: string): Val {
+    return remember(this.roots, name, () => this.makeRoot(name));
+  }
+
+  variable(name: string): Val | undefined {
+    const declaration = this.node.module.variables.get(name);
+    if (!declaration) return undefined;
+    const { caller, world } = this;
+    return this.values.get(`var.${name}`, () => {
+      if (!caller) return world.variables.ofRoot(declaration);
+      const argument = caller.block.attributes.get(name);
+      return world.variables.declared(declaration, () => argument && valueOfAttribute(argument, caller.scope));
+    });
+  }
+
+  repetition(block: Block): Repetition {
+    return remember(this.repetitions, block, () => new Repetition(block, this.scope));
+  }
+
+  child(name: string, key: InstanceKey): ModuleInstance | undefined {
+    const [block, node] = [this.node.module.calls.get(name), this.node.children.get(name)];
+    if (!block || !node) return undefined;
+    const address = moduleAddress(this.address, name, key);
+    return remember(this.children, address, () => {
+      const caller = { block, scope: this.repetition(block).scopeOf(key) };
+      return new ModuleInstance(this.world, node, address, caller);
+    });
+  }
+
+  private makeRoot(name: string): Val {
+    const { runtime, workspace } = this.world;
+    switch (name) {
+      case "var":
+        return prefix(name, (variable) => this.variable(variable));
+      case "local":
+        return prefix(name, (local) => this.local(local));
+      case "module":
+        return prefix(name, (call) => this.call(call));
+      case "data":
+        return prefix(name, (type) => prefix(`data.${type}`, (block) => this.resource("data", type, block)));
+      case "resource":
+        return prefix(name, (type) => this.root(type));
+      case "ephemeral":
+        return new Unknown("ephemeral resources are not in the plan");
+      case "path":
+        return object([
+          ["module", displayPath(this.node.module.directory, runtime.directory)],
+          ["root", "."],
+          ["cwd", runtime.directory.replaceAll("\\", "/")],
+        ]);
+      case "terraform":
+      case "tofu":
+        return prefix(name, (key) => (key === "workspace" ? workspace : undefined));
+      default:
+        return prefix(name, (block) => this.resource("managed", name, block));
+    }
+  }
+
+  private local(name: string): Val | undefined {
+    const attribute = this.node.module.locals.get(name);
+    return attribute && this.values.get(`local.${name}`, () => valueOfAttribute(attribute, this.scope));
+  }
+
+  private output(name: string): Val | undefined {
+    const block = this.node.module.outputs.get(name);
+    const attribute = block?.attributes.get("value");
+    if (!block || !attribute) return undefined;
+    return this.values.get(`output.${name}`, () => {
+      const value = valueOfAttribute(attribute, this.scope);
+      return markIf(isSet(block, "sensitive"), value);
+    });
+  }
+
+  private call(name: string): Val | undefined {
+    const block = this.node.module.calls.get(name);
+    if (!block) return undefined;
+    return this.values.get(`module.${name}`, () => {
+      const repetition = this.repetition(block);
+      const keys = repetition.keys();
+      if (keys instanceof Unknown) return keys;
+      return repetition.gather(keys, (key) => {
+        const child = this.child(name, key);
+        if (!child) return new Unknown(`module.${name} could not be loaded`);
+        return new ComputedObject(
+          (output) => child.output(output),
+          () => [...child.node.module.outputs.keys()],
+        );
+      });
+    });
+  }
+
+  private resource(mode: ResourceId["mode"], type: string, name: string): Val | undefined {
+    const blockKey = resourceKey({ mode, type, name });
+    const block = this.node.module.resources.get(blockKey);
+    if (!block) return undefined;
+    return this.values.get(`resource.${blockKey}`, () => {
+      const { host } = this.world;
+      const module = this.address;
+      const repetition = this.repetition(block);
+      const keys = host.instanceKeys({ module, mode, type, name }) ?? repetition.keys();
+      if (keys instanceof Unknown) return keys;
+      return repetition.gather(keys, (key) => new ResourceObject(host, { module, mode, type, name, key }));
+    });
+  }
+}

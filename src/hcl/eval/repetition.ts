@@ -1,0 +1,132 @@
+import { Unknown } from "../../model/value.js";
+import { MAX_INSTANCES } from "../limits.js";
+import type { InstanceKey } from "../source.js";
+import type { Attribute, Block } from "../syntax/tree.js";
+import { fault, overLimit } from "../values/failures.js";
+import { dictionary, integer, text } from "../values/read.js";
+import { Lazy, object, reveal, Secret, Seq, tuple, type Val } from "../values/value.js";
+import { contain, Memo } from "./definition.js";
+import { evaluate } from "./expression.js";
+import type { Scope } from "./scope.js";
+
+/** The `count` or `for_each` of a resource or module call, in one instance of the module around it. */
+export class Repetition {
+  private readonly count: Attribute | undefined;
+  private readonly forEach: Attribute | undefined;
+  private readonly memo = new Memo<ReadonlyMap<InstanceKey, Val>>();
+
+  constructor(
+    private readonly block: Block,
+    private readonly scope: Scope,
+  ) {
+    this.count = block.attributes.get("count");
+    this.forEach = block.attributes.get("for_each");
+  }
+
+  keys(): readonly InstanceKey[] | Unknown {
+    const members = this.members();
+    return members instanceof Unknown ? members : [...members.keys()];
+  }
+
+  /** The instances as a reference sees them: one object, a list or a map. */
+  gather(keys: readonly InstanceKey[], instance: (key: InstanceKey) => Val): Val {
+    const disagreement = new Unknown(`the plan and the source disagree on the instances of ${this.block.labels.join(".")}`);
+    if (this.forEach)
+      return keys.every((key) => typeof key === "string") ? object(keys.map((key) => [key, instance(key)])) : disagreement;
+    if (!this.count) return keys.length === 0 && this.enabled() ? null : instance(undefined);
+    const present = new Set(keys);
+    return keys.every((_, at) => present.has(at)) ? tuple(keys.map((_, at) => instance(at))) : disagreement;
+  }
+
+  /** Binds `count` or `each`. The key may come from the plan, and be one that we cannot compute. */
+  scopeOf(key: InstanceKey): Scope {
+    const { count, forEach, scope } = this;
+    if (count) return scope.bind("count", new Counter(this, key));
+    if (!forEach) return scope;
+    return scope.bind("each", new Each(this, key), key === undefined ? undefined : { forEach, key });
+  }
+
+  valueAt(key: InstanceKey): Val {
+    const members = this.members();
+    if (members instanceof Unknown) return members;
+    const value = members.get(key);
+    return value === undefined ? new Unknown(`the source does not make this instance of ${this.block.labels.join(".")}`) : value;
+  }
+
+  private enabled(): Attribute | undefined {
+    return this.block.blocks.find(({ type }) => type === "lifecycle")?.attributes.get("enabled");
+  }
+
+  private members(): ReadonlyMap<InstanceKey, Val> | Unknown {
+    return this.memo.get("members", () => {
+      const attribute = this.count ?? this.forEach ?? this.enabled();
+      if (!attribute) return SINGLE;
+      return contain(this.scope.runtime, attribute, () => {
+        const value = evaluate(attribute.expr(), this.scope);
+        const members = this.count ? counted(value) : this.forEach ? keyed(value) : switched(value);
+        this.scope.runtime.budget.spend(members.size);
+        return members;
+      });
+    });
+  }
+}
+
+const SINGLE: ReadonlyMap<InstanceKey, Val> = new Map([[undefined, null]]);
+
+function switched(value: Val): ReadonlyMap<InstanceKey, Val> {
+  return text(reveal(value)) === "true" ? SINGLE : new Map();
+}
+
+function counted(value: Val): ReadonlyMap<InstanceKey, Val> {
+  const count = integer(reveal(value));
+  if (count < 0) fault("count is negative");
+  if (count > MAX_INSTANCES) overLimit("count", MAX_INSTANCES);
+  return new Map(Array.from({ length: count }, (_, index) => [index, index]));
+}
+
+function keyed(marked: Val): ReadonlyMap<InstanceKey, Val> {
+  // Its keys would be printed in addresses, which is why OpenTofu refuses it too.
+  if (marked instanceof Secret && !(marked.value instanceof Unknown)) fault("for_each is sensitive");
+  const value = reveal(marked);
+  if (!(value instanceof Seq)) return new Map(dictionary(value).entries);
+  // The plan does not say which of a provider's lists are sets, so any list is taken for one.
+  if (value.kind === "tuple") fault("for_each takes a map or a set of strings");
+  return new Map(value.items.map((item) => [text(item), item]));
+}
+
+class Counter extends Lazy {
+  constructor(
+    private readonly repetition: Repetition,
+    private readonly key: InstanceKey,
+  ) {
+    super();
+  }
+
+  get(name: string): Val | undefined {
+    if (name !== "index") return undefined;
+    return typeof this.key === "number" ? this.key : this.repetition.valueAt(undefined);
+  }
+
+  names(): readonly string[] {
+    return ["index"];
+  }
+}
+
+class Each extends Lazy {
+  constructor(
+    private readonly repetition: Repetition,
+    private readonly key: InstanceKey,
+  ) {
+    super();
+  }
+
+  get(name: string): Val | undefined {
+    if (name === "value") return this.repetition.valueAt(this.key);
+    if (name !== "key") return undefined;
+    return typeof this.key === "string" ? this.key : this.repetition.valueAt(undefined);
+  }
+
+  names(): readonly string[] {
+    return ["key", "value"];
+  }
+}

@@ -1,0 +1,27 @@
+import { Unknown } from "../../model/value.js";
+import { convert } from "../values/convert.js";
+import { fault } from "../values/failures.js";
+import { derivedFrom } from "../values/symbols.js";
+import { markIf, reveal, Secret, type Type } from "../values/value.js";
+import { anything, type Builtins, fixed } from "./define.js";
+
+const to = (type: Type) => fixed([anything], (value) => convert(value, type), "surface");
+
+export const conversionFunctions: Builtins = {
+  tostring: to("string"),
+  tonumber: to("number"),
+  tobool: fixed([anything], (value) => (typeof value === "number" ? fault("a number is no bool") : convert(value, "bool"))),
+  tolist: to({ kind: "list", element: "any" }),
+  toset: to({ kind: "set", element: "any" }),
+  tomap: to({ kind: "map", element: "any" }),
+  sensitive: fixed(
+    [anything],
+    (value, { runtime }) => {
+      runtime.onSensitive(value, false);
+      return markIf(true, value);
+    },
+    "marks",
+  ),
+  nonsensitive: fixed([anything], reveal, "marks"),
+  issensitive: fixed([anything], (value) => (value instanceof Unknown ? derivedFrom(value) : value instanceof Secret), "marks"),
+};

@@ -1,0 +1,64 @@
+import type { Runtime } from "../eval/scope.js";
+import { fault } from "../values/failures.js";
+import type { Dict, Val } from "../values/value.js";
+
+export interface CallContext {
+  readonly runtime: Runtime;
+  render(template: string, variables: Dict): Val;
+}
+
+export interface Builtin {
+  /**
+   * How far into its arguments it looks, which decides what happens to sensitivity:
+   * - `deep`: it sees no marks, and a mark at any depth marks the result.
+   * - `surface`: elements keep their marks, and only an argument's own mark passes to the result.
+   * - `selection`: the same, for a function that returns an existing value and so costs nothing.
+   * - `marks`: it sees them all, and marks its own result.
+   */
+  readonly reach: "deep" | "surface" | "selection" | "marks";
+  run(args: readonly Val[], context: CallContext): Val;
+}
+
+export type Builtins = Readonly<Record<string, Builtin>>;
+
+/** One of the readers in values/read.ts, which throws for an argument that is unknown or of the wrong type. */
+type Parameter<T> = (value: Val) => T;
+type Parameters<Args extends unknown[]> = { readonly [K in keyof Args]: Parameter<Args[K]> };
+
+export const anything: Parameter<Val> = (value) => value;
+
+function readArguments<Args extends unknown[]>(parameters: Parameters<Args>, args: readonly Val[]): Args {
+  if (args.length < parameters.length) fault("there are too few arguments");
+  return parameters.map((read, at) => read(args[at] ?? null)) as Args;
+}
+
+export function fixed<Args extends unknown[]>(
+  parameters: Parameters<Args>,
+  body: (...args: [...NoInfer<Args>, CallContext]) => Val,
+  reach: Builtin["reach"] = "deep",
+): Builtin {
+  return {
+    reach,
+    run(args, context) {
+      if (args.length > parameters.length) fault("there are too many arguments");
+      return body(...readArguments(parameters, args), context);
+    },
+  };
+}
+
+export function variadic<Args extends unknown[], Rest>(
+  parameters: Parameters<Args>,
+  rest: Parameter<Rest>,
+  body: (...args: [...NoInfer<Args>, NoInfer<Rest>[], CallContext]) => Val,
+  reach: Builtin["reach"] = "deep",
+): Builtin {
+  return {
+    reach,
+    run: (args, context) => body(...readArguments(parameters, args), args.slice(parameters.length).map(rest), context),
+  };
+}
+
+export function atLeastOne<T>(items: readonly T[]): [T, ...T[]] {
+  const [first, ...others] = items;
+  return first === undefined ? fault("at least one value is required") : [first, ...others];
+}

@@ -1,0 +1,53 @@
+import path from "node:path";
+import { fault, gap } from "../values/failures.js";
+import { dictionary, text } from "../values/read.js";
+import { makeSet } from "../values/sets.js";
+import type { Dict, Val } from "../values/value.js";
+import { type Builtins, type CallContext, fixed } from "./define.js";
+import { DIGESTS, utf8 } from "./encoding.js";
+import { matchingFiles } from "./fileset.js";
+import { CHARACTERS_PER_STEP } from "../limits.js";
+
+const IDENTIFIER = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
+
+function read(file: string, { runtime }: CallContext): Buffer {
+  const bytes = runtime.sandbox.read(file);
+  runtime.budget.spend(bytes.length / CHARACTERS_PER_STEP);
+  return bytes;
+}
+
+const ofContent = (compute: (bytes: Buffer) => Val) => fixed([text], (file, context) => compute(read(file, context)));
+
+function render(template: string, variables: Dict, context: CallContext): Val {
+  if (variables.entries.some(([name]) => !IDENTIFIER.test(name))) fault("a template variable has an invalid name");
+  return context.render(template, variables);
+}
+
+/** Unlike `file`, the template parser drops a byte-order mark. */
+function renderFile(file: string, variables: Dict, context: CallContext): Val {
+  return render(utf8(read(file, context)).replace(/^\uFEFF/, "").normalize(), variables, context);
+}
+
+function clean(given: string): string {
+  return path.posix.normalize(given).replace(/(?<=.)\/$/, "");
+}
+
+export const fileFunctions: Builtins = {
+  ...Object.fromEntries(Object.entries(DIGESTS).map(([name, hash]) => [`file${name}`, ofContent(hash)])),
+  file: ofContent(utf8),
+  filebase64: ofContent((bytes) => bytes.toString("base64")),
+  fileexists: fixed([text], (file, { runtime }) => {
+    const stats = runtime.sandbox.stat(file);
+    return stats !== undefined && (stats.isFile() || fault("it is not a regular file"));
+  }),
+  fileset: fixed([text, text], (directory, pattern, { runtime }) =>
+    makeSet(matchingFiles(directory, pattern, runtime), "string"),
+  ),
+  templatefile: fixed([text, dictionary], renderFile, "surface"),
+  // A hole in the template could hold more of the template.
+  templatestring: fixed([text, dictionary], render, "surface"),
+  abspath: fixed([text], (file, { runtime }) => path.resolve(runtime.directory, file).split(path.sep).join("/")),
+  basename: fixed([text], (file) => (file === "" ? "." : path.posix.basename(file) || "/")),
+  dirname: fixed([text], (file) => clean(file.slice(0, file.lastIndexOf("/") + 1))),
+  pathexpand: fixed([text], (file) => (file.startsWith("~") ? gap("pathexpand depends on who runs the plan") : file)),
+};

@@ -1,0 +1,59 @@
+import { Unknown } from "../../model/value.js";
+import { groupBy, memoize } from "../../support/collections.js";
+import { elementOf, itemAt, memberOf } from "../values/access.js";
+import { convert } from "../values/convert.js";
+import { fault } from "../values/failures.js";
+import { dictionary, sequence, text, unmarked } from "../values/read.js";
+import { sameType, typeOf } from "../values/types.js";
+import { Dict, holdsSecret, Lazy, markIf, reveal, Secret, Seq, stringList, tuple, type Val } from "../values/value.js";
+import { anything, type Builtins, fixed, variadic } from "./define.js";
+
+function merge(args: readonly Val[]): Val {
+  const sources = args.filter((arg) => arg !== null).map(dictionary);
+  const merged = new Map<string, Val>();
+  for (const { byKey } of sources) for (const [key, value] of byKey) merged.set(key, value);
+  const [first] = sources;
+  const areAlike = sources.every(({ kind, element }) => kind === "map" && sameType(element, first?.element ?? "any"));
+  return first && areAlike ? new Dict("map", merged, first.element) : new Dict("object", merged);
+}
+
+function lookup(markedSource: Val, markedKey: Val, fallbacks: readonly Val[]): Val {
+  if (fallbacks.length > 1) fault("there are too many arguments");
+  const [source, key] = [reveal(markedSource), reveal(markedKey)];
+  if (source instanceof Unknown) return elementOf(markedSource, markedKey);
+  const found = memberOf(source instanceof Lazy ? source : dictionary(source), text(key));
+  const isSensitive = markedSource instanceof Secret || markedKey instanceof Secret;
+  if (found !== undefined) return markIf(isSensitive, found);
+  const [fallback = fault("the map has no such key")] = fallbacks;
+  const type = typeOf(source);
+  return markIf(isSensitive, typeof type === "object" && type.kind === "map" ? convert(fallback, type.element) : fallback);
+}
+
+const keysOf = memoize(({ kind, entries }: Dict) => (kind === "map" ? stringList : tuple)(entries.map(([key]) => key)));
+
+const valuesOf = memoize(({ kind, entries, element }: Dict) => {
+  const items = entries.map(([, value]) => value);
+  return kind === "map" ? new Seq("list", items, element) : tuple(items);
+});
+
+function zipmap(keys: Seq, values: Seq): Val {
+  if (values.kind === "set") fault("the values must be a list");
+  if (keys.items.length !== values.items.length) fault("the keys and values differ in number");
+  const byKey = new Map(keys.items.map((key, at) => [text(unmarked(key)), itemAt(values, at)]));
+  return markIf(holdsSecret(keys), new Dict(values.kind === "list" ? "map" : "object", byKey, values.element));
+}
+
+function transpose({ entries }: Dict): Val {
+  const pairs = entries.flatMap(([key, list]) => sequence(list).items.map((item) => ({ key, item: text(item) })));
+  const groups = [...groupBy(pairs, ({ item }) => item)];
+  return new Dict("map", new Map(groups.map(([item, group]) => [item, stringList(group.map(({ key }) => key))])));
+}
+
+export const mapFunctions: Builtins = {
+  keys: fixed([dictionary], keysOf, "selection"),
+  values: fixed([dictionary], valuesOf, "selection"),
+  lookup: variadic([anything, anything], anything, lookup, "marks"),
+  merge: variadic([], anything, merge, "surface"),
+  transpose: fixed([dictionary], transpose),
+  zipmap: fixed([sequence, sequence], zipmap, "surface"),
+};

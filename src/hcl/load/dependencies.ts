@@ -1,0 +1,136 @@
+import { lazy, memoize, remember } from "../../support/collections.js";
+import type { Source } from "../source.js";
+import type { Parser } from "../syntax/expression.js";
+import { referencesIn, type Traversal } from "../syntax/references.js";
+import { type Attribute, type Block, unwrapped } from "../syntax/tree.js";
+import type { ModuleNode } from "./tree.js";
+
+type Dependencies = ReturnType<Source["dependencies"]>;
+
+/** These name attributes, providers and iterators, which only look like references. */
+const NOT_REFERENCES = new Set(["ignore_changes", "provider", "providers", "iterator"]);
+
+/** Anything that can be waited for. Only a resource or data block has an address, and ends the search. */
+interface Vertex {
+  readonly address?: string;
+  edges(): readonly Vertex[];
+}
+
+const MISSING: Vertex = { edges: () => [] };
+
+/** OpenTofu's graph, which is between blocks and not their instances. */
+export class DependencyGraph {
+  private readonly blocks = new Map<string, { node: ModuleNode; block: Block }>();
+  private readonly vertices = new Map<string, Vertex>();
+  private readonly results = new Map<string, Dependencies>();
+
+  constructor(
+    nodes: readonly ModuleNode[],
+    private readonly parser: Parser,
+  ) {
+    for (const node of nodes)
+      for (const [key, block] of node.module.resources) this.blocks.set(node.prefix + key, { node, block });
+  }
+
+  declared(): Set<string> {
+    return new Set(this.blocks.keys());
+  }
+
+  dependencies(address: string): Dependencies {
+    return remember(this.results, address, () => {
+      const found = this.blocks.get(address);
+      if (!found) return { blocks: [], complete: false };
+      const reached = new Set([...this.targets(found.node, this.inBlock(found.block)), this.expansion(found.node)]);
+      for (const vertex of reached) for (const next of vertex.edges()) reached.add(next);
+      const blocks = [...reached].flatMap((vertex) => vertex.address ?? []).filter((other) => other !== address);
+      return { blocks: blocks.sort(), complete: !reached.has(MISSING) };
+    });
+  }
+
+  private vertex(id: string, find: () => readonly Vertex[], address?: string): Vertex {
+    return remember(this.vertices, id, () => ({ address, edges: lazy(find) }));
+  }
+
+  private readonly inBlock: (block: Block) => Traversal[] = memoize((block: Block) => [
+    ...[...block.attributes.values()]
+      .filter(({ name }) => !NOT_REFERENCES.has(name))
+      .flatMap((attribute) => this.inArgument(attribute)),
+    ...block.blocks.flatMap(this.inBlock),
+  ]);
+
+  private inArgument(attribute: Attribute | undefined): readonly Traversal[] {
+    if (!attribute) return [];
+    const expr = unwrapped(attribute.expr());
+    const listsReferences = attribute.name === "depends_on" || attribute.name === "replace_triggered_by";
+    if (!listsReferences || expr.kind !== "tuple") return referencesIn(expr);
+    return expr.items.flatMap((item) => referencesIn(this.parser.unquoted(item)));
+  }
+
+  private targets(node: ModuleNode, references: readonly Traversal[]): Vertex[] {
+    return references.flatMap((reference) => this.target(node, reference) ?? []);
+  }
+
+  private target(node: ModuleNode, [root, first, ...rest]: Traversal): Vertex | undefined {
+    if (typeof first !== "string") return undefined;
+    const id = `${node.prefix}${root}.${first}`;
+    switch (root) {
+      case "local":
+        return this.vertex(id, () => this.targets(node, this.inArgument(node.module.locals.get(first))));
+      case "var":
+        return this.vertex(id, () =>
+          node.call ? this.targets(node.call.parent, this.inArgument(node.call.block.attributes.get(first))) : [],
+        );
+      case "module":
+        return this.inModule(node, first, rest.slice(0, 2).find((step) => typeof step === "string"));
+      case "data":
+        return this.resource(`${id}.${rest[0]}`);
+      case "resource":
+        return this.resource(`${node.prefix}${first}.${rest[0]}`);
+      default:
+        return this.resource(id);
+    }
+  }
+
+  private resource(address: string): Vertex | undefined {
+    return this.blocks.has(address) ? this.vertex(`block ${address}`, () => [], address) : undefined;
+  }
+
+  /** A reference that does not name one output, such as `module.a[each.key].id`, waits for the whole module. */
+  private inModule(parent: ModuleNode, name: string, outputName: string | undefined): Vertex | undefined {
+    const node = parent.children.get(name);
+    if (!node) return parent.module.calls.has(name) ? MISSING : undefined;
+    const output = outputName === undefined ? undefined : node.module.outputs.get(outputName);
+    return output ? this.output(node, output) : this.whole(node);
+  }
+
+  private output(node: ModuleNode, block: Block): Vertex {
+    return this.vertex(`output ${node.prefix}${block.labels[0]}`, () => [
+      ...this.targets(node, this.inBlock(block)),
+      this.expansion(node),
+    ]);
+  }
+
+  private whole(node: ModuleNode): Vertex {
+    const { resources, outputs, calls, variables } = node.module;
+    return this.vertex(`whole ${node.prefix}`, () => [
+      ...[...resources.keys()].flatMap((key) => this.resource(node.prefix + key) ?? []),
+      ...[...outputs.values()].map((block) => this.output(node, block)),
+      ...[...calls.keys()].flatMap((name) => this.inModule(node, name, undefined) ?? []),
+      ...[...variables.keys()].flatMap((name) => this.target(node, ["var", name]) ?? []),
+      this.expansion(node),
+    ]);
+  }
+
+  /** What everything in a module waits for: whatever decides that it exists, and the `depends_on` of its call. */
+  private expansion({ prefix, call }: ModuleNode): Vertex {
+    return this.vertex(`expansion ${prefix}`, () => {
+      if (!call) return [];
+      const { parent, block } = call;
+      const references = [
+        ...["count", "for_each", "depends_on"].flatMap((name) => this.inArgument(block.attributes.get(name))),
+        ...block.blocks.flatMap(this.inBlock),
+      ];
+      return [...this.targets(parent, references), this.expansion(parent)];
+    });
+  }
+}

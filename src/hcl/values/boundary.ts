@@ -1,0 +1,50 @@
+// Between the model's values and the evaluator's. Both ways are memoized, so that what is shared stays shared.
+import { isList, isMap, type Marked, type MarkedMap, Sensitive, Unknown } from "../../model/value.js";
+import { memoize, remember } from "../../support/collections.js";
+import { MAX_NESTING } from "../limits.js";
+import { overLimit } from "./failures.js";
+import { BigFloat, formatNumber, fromDouble, toDouble } from "./number.js";
+import { dictionary } from "./read.js";
+import { Dict, Lazy, Secret, Seq, type Val } from "./value.js";
+
+export function toMarked(value: Val): Marked {
+  if (typeof value !== "object" || value === null || value instanceof Unknown) return value;
+  // A double would drop digits of a big integer; providers take its text as readily.
+  if (value instanceof BigFloat) return value.denominator === 1n ? formatNumber(value) : toDouble(value);
+  return structureToMarked(value);
+}
+
+const structureToMarked = memoize((value: Secret | Seq | Dict | Lazy): Marked => {
+  if (value instanceof Secret) return new Sensitive(toMarked(value.value));
+  if (value instanceof Seq) return value.items.map(toMarked);
+  const names = value instanceof Lazy && value.names();
+  if (names instanceof Unknown) return names;
+  return Object.fromEntries(dictionary(value).entries.map(([key, item]) => [key, toMarked(item)]));
+});
+
+function importer(build: (contents: Val[] | Map<string, Val>, depth: number) => Val): (value: Marked) => Val {
+  const cache = new WeakMap<readonly Marked[] | MarkedMap, Val>();
+  const read = (value: Marked, depth: number): Val => {
+    if (typeof value === "number") return fromDouble(value);
+    if (value instanceof Sensitive) return new Secret(read(value.value, depth));
+    if (!isList(value) && !isMap(value)) return value;
+    if (depth > MAX_NESTING) overLimit("a value's nesting", MAX_NESTING);
+    return remember(cache, value, () => {
+      if (isList(value)) return build(value.map((item) => read(item, depth + 1)), depth);
+      return build(new Map(Object.entries(value).map(([key, item]) => [key, read(item, depth + 1)])), depth);
+    });
+  };
+  return (value) => read(value, 0);
+}
+
+/** A variable as it was given, before its type applies. */
+export const fromVariable = importer((contents) =>
+  Array.isArray(contents) ? new Seq("tuple", contents) : new Dict("object", contents),
+);
+
+/** Providers have no tuples, and an attribute that holds only strings by key is a map. */
+export const fromProvider = importer((contents, depth) => {
+  if (Array.isArray(contents)) return new Seq("list", contents);
+  const isStringMap = depth === 0 && [...contents.values()].every((item) => typeof item === "string");
+  return isStringMap ? new Dict("map", contents, "string") : new Dict("object", contents);
+});

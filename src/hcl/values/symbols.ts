@@ -1,0 +1,52 @@
+// What can be said of a value that is unknown until apply.
+import { hole, holesIn, splitAtHoles, symbol } from "../../model/holes.js";
+import { Unknown } from "../../model/value.js";
+import { Dict, firstUnknown, reveal, Seq, type Val } from "./value.js";
+
+const IDENTIFIER = /^(?:id|arn|address|private_ip|ip_address|(?:access|fixed)_ip_v4|floating_ip|.*_(?:id|arn))$/;
+const IDENTIFIERS = /(?:^|_)(?:ids|ips|arns|addresses)$/;
+
+/** An id or address: a string that is neither null nor empty, and has no space, quote or comma in it. */
+export function isIdentifier(value: Val): boolean {
+  if (!(value instanceof Unknown) || !value.reference) return false;
+  const { path } = value.reference;
+  const last = path.at(-1);
+  return typeof last === "string" ? IDENTIFIER.test(last) : IDENTIFIERS.test(String(path.at(-2)));
+}
+
+/** Unknown for the same reason, but no longer the same value. */
+export function derivedFrom(unknown: Unknown): Unknown {
+  return new Unknown(unknown.reason);
+}
+
+export function stepInto(unknown: Unknown, step: string | number): Unknown {
+  const { reference } = unknown;
+  return reference ? symbol({ address: reference.address, path: [...reference.path, step] }) : derivedFrom(unknown);
+}
+
+/** Whether every unknown part of the value passes the test. */
+export function everyUnknown(marked: Val, test: (unknown: Unknown) => boolean): boolean {
+  const value = reveal(marked);
+  if (!firstUnknown(value)) return true;
+  if (value instanceof Unknown) return test(value);
+  if (value instanceof Seq) return value.items.every((item) => everyUnknown(item, test));
+  if (value instanceof Dict) return value.entries.every(([, item]) => everyUnknown(item, test));
+  return typeof value === "string" && holesIn(value).every(test);
+}
+
+/** Whether each unknown part names what it is, so that two values that are spelt alike are equal. */
+export function isSymbolic(value: Val): boolean {
+  return everyUnknown(value, ({ reference }) => reference !== undefined);
+}
+
+/** Changes the known text, and the holes into others unless they `survive` the change. */
+export function editAroundHoles(
+  text: string,
+  edit: (piece: string, at: number, count: number) => string,
+  survive: (unknown: Unknown) => boolean = () => false,
+): string {
+  const holes = holesIn(text).map((unknown) => hole(survive(unknown) ? unknown : derivedFrom(unknown)));
+  return splitAtHoles(text)
+    .map((piece, at, pieces) => edit(piece, at, pieces.length) + (holes[at] ?? ""))
+    .join("");
+}

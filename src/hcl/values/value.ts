@@ -1,0 +1,161 @@
+// The evaluator's values. Unlike the model's, they keep what OpenTofu's behaviour depends on: list, set or tuple;
+// map or object; exact numbers.
+import { asHole, hasHole, holesIn } from "../../model/holes.js";
+import { Unknown } from "../../model/value.js";
+import { CHARACTERS_PER_STEP, MAX_NESTING, MAX_STRING_LENGTH, MAX_VALUE_SIZE } from "../limits.js";
+import { overLimit } from "./failures.js";
+import type { Num } from "./number.js";
+
+export type Val = null | boolean | string | Num | Unknown | Secret | Seq | Dict | Lazy;
+
+/** `any` is also the type of null and of unknown values. */
+export type Type =
+  | "any"
+  | "string"
+  | "number"
+  | "bool"
+  | { readonly kind: "list" | "set" | "map"; readonly element: Type }
+  | { readonly kind: "tuple"; readonly elements: readonly Type[] }
+  | {
+      readonly kind: "object";
+      readonly attributes: ReadonlyMap<string, Type>;
+      /** The `optional()` attributes, with their defaults or null. */
+      readonly defaults?: ReadonlyMap<string, Val>;
+    };
+
+export class Secret {
+  constructor(readonly value: Val) {}
+}
+
+/** An object whose attributes are computed on demand: a resource, a module's outputs, `var`, `each`. */
+export abstract class Lazy {
+  /** Undefined when there is no such attribute. */
+  abstract get(name: string): Val | undefined;
+  abstract names(): readonly string[] | Unknown;
+}
+
+/** Sums up its contents once, so that no question about them walks a shared value twice. */
+abstract class Collection {
+  size = 1;
+  depth = 1;
+  hasSecret = false;
+  hasLazy = false;
+  /** The first unknown value or string with a hole. */
+  pending: Unknown | string | undefined;
+
+  constructor(contents: Iterable<Val>) {
+    for (const value of contents) this.include(value);
+    checkSize(this.size);
+    if (this.depth > MAX_NESTING) overLimit("a value's nesting", MAX_NESTING);
+  }
+
+  private include(value: Val): void {
+    this.size += sizeOf(value);
+    const inner = reveal(value);
+    if (inner !== value) this.hasSecret = true;
+    if (inner instanceof Collection) {
+      this.depth = Math.max(this.depth, inner.depth + 1);
+      this.hasSecret ||= inner.hasSecret;
+      this.hasLazy ||= inner.hasLazy;
+      this.pending ??= inner.pending;
+    } else if (inner instanceof Lazy) this.hasLazy = true;
+    else if (inner instanceof Unknown || (typeof inner === "string" && hasHole(inner))) this.pending ??= inner;
+  }
+}
+
+export class Seq extends Collection {
+  constructor(
+    readonly kind: "tuple" | "list" | "set",
+    readonly items: readonly Val[],
+    /** What a list or set is known to hold, even when it is empty. */
+    readonly element: Type = "any",
+    /** Sorted by values that are unknown, so that no position can be trusted. */
+    readonly shuffled = false,
+  ) {
+    super(items);
+  }
+
+  with(items: readonly Val[]): Seq {
+    return new Seq(this.kind, items, this.element, this.shuffled && items.length > 1);
+  }
+}
+
+export class Dict extends Collection {
+  private sorted?: readonly (readonly [string, Val])[];
+
+  constructor(
+    readonly kind: "object" | "map",
+    readonly byKey: ReadonlyMap<string, Val>,
+    readonly element: Type = "any",
+  ) {
+    super(byKey.values());
+  }
+
+  /** In the order of iteration. */
+  get entries(): readonly (readonly [string, Val])[] {
+    this.sorted ??= [...this.byKey].sort(([a], [b]) => compareBytes(a, b));
+    return this.sorted;
+  }
+
+  map(change: (value: Val) => Val): Dict {
+    return new Dict(this.kind, new Map(this.entries.map(([key, value]) => [key, change(value)])), this.element);
+  }
+}
+
+export const tuple = (items: readonly Val[]) => new Seq("tuple", items);
+export const stringList = (items: readonly Val[]) => new Seq("list", items, "string");
+export const object = (entries: Iterable<readonly [string, Val]>) => new Dict("object", new Map(entries));
+
+export function isCollection(value: Val | undefined): value is Seq | Dict {
+  return value instanceof Collection;
+}
+
+export function sizeOf(value: Val): number {
+  if (typeof value === "string") return 1 + Math.floor(value.length / CHARACTERS_PER_STEP);
+  if (value instanceof Collection) return value.size;
+  return value instanceof Secret ? sizeOf(value.value) : 1;
+}
+
+export function checkSize(size: number): void {
+  if (size > MAX_VALUE_SIZE) overLimit("a value's size", MAX_VALUE_SIZE);
+}
+
+export function checkLength(length: number): void {
+  if (length > MAX_STRING_LENGTH) overLimit("a string's length", MAX_STRING_LENGTH);
+}
+
+/** A string that is one hole and nothing else is the unknown value itself. */
+export function settle(text: string): string | Unknown {
+  checkLength(text.length);
+  return asHole(text) ?? text.normalize();
+}
+
+/** The first thing in the value that is unknown, at any depth outside resources and modules. */
+export function firstUnknown(value: Val): Unknown | undefined {
+  const inner = reveal(value);
+  const pending = isCollection(inner) ? inner.pending : inner;
+  if (pending instanceof Unknown) return pending;
+  if (typeof pending !== "string" || !hasHole(pending)) return undefined;
+  return holesIn(pending)[0] ?? new Unknown("the text holds Unicode noncharacters");
+}
+
+/** Removes the outermost mark. */
+export function reveal(value: Val): Exclude<Val, Secret> {
+  return value instanceof Secret ? reveal(value.value) : value;
+}
+
+export function markIf(sensitive: boolean, value: Val): Val {
+  return sensitive && !(value instanceof Secret) ? new Secret(value) : value;
+}
+
+export function holdsSecret(value: Val): boolean {
+  return value instanceof Secret || (isCollection(value) && value.hasSecret);
+}
+
+/** Go orders strings by UTF-8 byte, which puts surrogate pairs after every other code unit. */
+export function compareBytes(a: string, b: string): number {
+  if (a === b) return 0;
+  let at = 0;
+  while (a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
