@@ -18,7 +18,9 @@ export function sourceAsJson(target: string): unknown {
     throw new InputError(
       reader.problems.map(({ file, line, message }) => `${displayPath(file)}:${line}: ${message}`).join("\n"),
     );
-  const sensitive = new Set([...module.variables].filter(([, block]) => isSet(block, "sensitive")).map(([name]) => name));
+  const sensitive = new Set(
+    [...module.variables].filter(([, block]) => isSet(block, "sensitive")).map(([name]) => name),
+  );
   return [...reader.files.values()].map((file) => masked(asJson(file), sensitive)).reduce(merged, {});
 }
 
@@ -31,7 +33,9 @@ function asJson({ isJson, path, text }: SourceFile): unknown {
 /** Changes the properties of an object, or of each object in a list: JSON syntax allows either at every level. */
 function edited(node: unknown, edit: (key: string, value: unknown) => unknown): unknown {
   if (Array.isArray(node)) return node.map((item) => edited(item, edit));
-  return isRecord(node) ? Object.fromEntries(Object.entries(node).map(([key, value]) => [key, edit(key, value)])) : node;
+  return isRecord(node)
+    ? Object.fromEntries(Object.entries(node).map(([key, value]) => [key, edit(key, value)]))
+    : node;
 }
 
 function masked(file: unknown, sensitive: ReadonlySet<string>): unknown {

@@ -1,17 +1,6 @@
 // What the rest of tfcheck knows of HCL. Implemented behind `loadSource` in index.ts.
 import type { Place } from "../model/site.js";
-import { type Marked, type Path, Unknown } from "../model/value.js";
-
-/** Text with holes that went through `base64encode` or `base64gzip`: the result is unknown, but the text is not lost. */
-export class Encoded extends Unknown {
-  constructor(
-    reason: string,
-    readonly encoding: "base64" | "base64gzip",
-    readonly text: string,
-  ) {
-    super(reason);
-  }
-}
+import type { Marked, MarkedMap, Path } from "../model/value.js";
 
 export interface SourceOptions {
   /** `--var` and `--var-file` (absolute), in the order given. */
@@ -79,6 +68,8 @@ export interface Evaluation {
   instances(): readonly (InstanceId & { readonly uncertain?: string })[];
   /** Undefined when the source has no such block. */
   body(instance: InstanceId): Body | undefined;
+  /** What `templatestring` gives, for a data source that renders a template. */
+  renderTemplate(text: string, variables: MarkedMap): Marked;
 }
 
 /** One instance's block. */

@@ -50,7 +50,10 @@ export class BlockInstance {
           ? contain(this.scope.runtime, block, () => this.generate(block))
           : [new BlockInstance(block, this.scope)],
       );
-      return groups.find((group) => group instanceof Unknown) ?? groups.flatMap((group) => (group instanceof Unknown ? [] : group));
+      return (
+        groups.find((group) => group instanceof Unknown) ??
+        groups.flatMap((group) => (group instanceof Unknown ? [] : group))
+      );
     });
   }
 

@@ -8,7 +8,15 @@ import { BlockInstance, namesIn } from "./block.js";
 import { originsOf } from "./origins.js";
 import type { Scope } from "./scope.js";
 
-const META_ARGUMENTS = new Set(["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"]);
+const META_ARGUMENTS = new Set([
+  "count",
+  "for_each",
+  "depends_on",
+  "provider",
+  "lifecycle",
+  "provisioner",
+  "connection",
+]);
 
 const argumentsOf = memoize((block: Block) => namesIn(block).filter((name) => !META_ARGUMENTS.has(name)));
 

@@ -47,7 +47,8 @@ function invoke(builtin: Builtin, given: readonly Val[], context: CallContext): 
   if (builtin.reach === "marks") return builtin.run(given, context);
   if (builtin.reach !== "deep") {
     const result = builtin.run(given.map(reveal), context);
-    if (builtin.reach === "surface") budget.spend(result instanceof Seq ? result.items.length : result instanceof Dict ? result.byKey.size : 1);
+    if (builtin.reach === "surface")
+      budget.spend(result instanceof Seq ? result.items.length : result instanceof Dict ? result.byKey.size : 1);
     const isSensitive = given.some((arg) => arg instanceof Secret);
     return markIf(isSensitive, result);
   }

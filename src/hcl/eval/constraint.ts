@@ -15,7 +15,8 @@ export function constraintOf(wrapped: Expr, scope: Scope): Type {
   const argument = expr.kind === "call" && expr.args.length === 1 ? expr.args[0] : undefined;
   if (expr.kind === "call" && argument) {
     const { name } = expr;
-    if (name === "list" || name === "map" || name === "set") return { kind: name, element: constraintOf(argument, scope) };
+    if (name === "list" || name === "map" || name === "set")
+      return { kind: name, element: constraintOf(argument, scope) };
     if (name === "tuple" && argument.kind === "tuple")
       return { kind: "tuple", elements: argument.items.map((item) => constraintOf(item, scope)) };
     if (name === "object" && argument.kind === "object") return objectConstraint(argument.items, scope);

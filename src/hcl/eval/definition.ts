@@ -11,16 +11,18 @@ import { type Runtime, Scope } from "./scope.js";
  * Computes one definition. A fault ends here as an unknown value: it would fail the whole plan, so no `try` around
  * a reference to the definition could catch it.
  */
-export function contain<T>(runtime: Runtime, where: Attribute | Block, compute: () => T): T | Unknown {
+export function contain<T>(runtime: Runtime, where: Attribute | Block | undefined, compute: () => T): T | Unknown {
   try {
     return runtime.budget.separately(compute);
   } catch (error) {
     if (error instanceof Gap) return error.unknown;
-    const place = `${displayPath(where.file.path, runtime.directory)}:${where.file.lineAt(where.start)}`;
-    if (error instanceof Fault) return new Unknown(`the expression at ${place} fails (${error.message})`);
-    if (error instanceof Exhausted) return new Unknown(`the expression at ${place} was abandoned: ${error.reason}`);
+    const subject = where
+      ? `the expression at ${displayPath(where.file.path, runtime.directory)}:${where.file.lineAt(where.start)}`
+      : "the template";
+    if (error instanceof Fault) return new Unknown(`${subject} fails (${error.message})`);
+    if (error instanceof Exhausted) return new Unknown(`${subject} was abandoned: ${error.reason}`);
     // Each limit holds alone, but deep expressions at every link of a long chain can still overflow the stack.
-    if (error instanceof RangeError) return new Unknown(`the expression at ${place} is too deep or too large`);
+    if (error instanceof RangeError) return new Unknown(`${subject} is too deep or too large`);
     throw error;
   }
 }

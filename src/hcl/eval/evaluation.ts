@@ -1,4 +1,4 @@
-import { type Marked, Unknown } from "../../model/value.js";
+import { type Marked, type MarkedMap, Unknown } from "../../model/value.js";
 import { remember } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { MAX_INSTANCES } from "../limits.js";
@@ -6,11 +6,14 @@ import { resourceKey } from "../load/module.js";
 import type { ModuleNode } from "../load/tree.js";
 import type { Body, Evaluation, InstanceId, InstanceKey } from "../source.js";
 import type { Block } from "../syntax/tree.js";
-import { toMarked } from "../values/boundary.js";
+import { fromVariable, toMarked } from "../values/boundary.js";
+import { dictionary, text } from "../values/read.js";
 import { moduleSteps } from "./address.js";
 import { ResourceBody } from "./body.js";
 import { contain } from "./definition.js";
+import { evaluate } from "./expression.js";
 import { ModuleInstance, type World } from "./module.js";
+import { templateScope } from "./scope.js";
 import { isSet } from "./variables.js";
 
 type Listed = InstanceId & { readonly uncertain?: string };
@@ -45,6 +48,14 @@ export class SourceEvaluation implements Evaluation {
     const repetition = module.repetition(block);
     const byKey = remember(this.bodies, repetition, () => new Map<InstanceKey, Body>());
     return remember(byKey, id.key, () => new ResourceBody(block, repetition.scopeOf(id.key)));
+  }
+
+  renderTemplate(template: string, variables: MarkedMap): Marked {
+    const { runtime } = this.root.world;
+    return contain(runtime, undefined, () => {
+      const scope = templateScope(runtime, dictionary(fromVariable(variables)));
+      return toMarked(evaluate(runtime.parser.template(text(template)), scope));
+    });
   }
 
   private moduleAt(address: string): ModuleInstance | undefined {

@@ -31,7 +31,8 @@ const literalsIn = memoize((root: Expr) => {
     const value = literalOf(expr);
     if (typeof value === "string") remember(spans, value, (): Span[] => []).push(span);
     else if (expr.kind === "object")
-      for (const item of expr.items) visit(item.value, pinned ? span : { start: item.key.start, end: item.value.end }, pinned);
+      for (const item of expr.items)
+        visit(item.value, pinned ? span : { start: item.key.start, end: item.value.end }, pinned);
     else {
       const pins = pinned || expr.kind === "embedded";
       for (const child of contributors(expr)) visit(child, pins ? span : child, pins);

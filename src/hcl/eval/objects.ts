@@ -21,7 +21,9 @@ export class ResourceObject extends Lazy {
 
   names(): readonly string[] | Unknown {
     const { type, name } = this.id;
-    return this.host.attributeNames(this.id) ?? new Unknown(`only the provider knows every attribute of ${type}.${name}`);
+    return (
+      this.host.attributeNames(this.id) ?? new Unknown(`only the provider knows every attribute of ${type}.${name}`)
+    );
   }
 }
 

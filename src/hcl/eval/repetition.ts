@@ -30,9 +30,13 @@ export class Repetition {
 
   /** The instances as a reference sees them: one object, a list or a map. */
   gather(keys: readonly InstanceKey[], instance: (key: InstanceKey) => Val): Val {
-    const disagreement = new Unknown(`the plan and the source disagree on the instances of ${this.block.labels.join(".")}`);
+    const disagreement = new Unknown(
+      `the plan and the source disagree on the instances of ${this.block.labels.join(".")}`,
+    );
     if (this.forEach)
-      return keys.every((key) => typeof key === "string") ? object(keys.map((key) => [key, instance(key)])) : disagreement;
+      return keys.every((key) => typeof key === "string")
+        ? object(keys.map((key) => [key, instance(key)]))
+        : disagreement;
     if (!this.count) return keys.length === 0 && this.enabled() ? null : instance(undefined);
     const present = new Set(keys);
     return keys.every((_, at) => present.has(at)) ? tuple(keys.map((_, at) => instance(at))) : disagreement;
@@ -50,7 +54,9 @@ export class Repetition {
     const members = this.members();
     if (members instanceof Unknown) return members;
     const value = members.get(key);
-    return value === undefined ? new Unknown(`the source does not make this instance of ${this.block.labels.join(".")}`) : value;
+    return value === undefined
+      ? new Unknown(`the source does not make this instance of ${this.block.labels.join(".")}`)
+      : value;
   }
 
   private enabled(): Attribute | undefined {

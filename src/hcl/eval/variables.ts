@@ -58,7 +58,8 @@ export class Variables {
       if (!this.planned) return typeof input === "string" ? undefined : (input ?? fallback);
       const actual = this.ofRoot(declaration);
       const agrees = (attribute: Attribute) =>
-        contain(this.runtime, attribute, () => equals(this.typed(this.constant(attribute), declaration), actual)) === true;
+        contain(this.runtime, attribute, () => equals(this.typed(this.constant(attribute), declaration), actual)) ===
+        true;
       return [input, fallback].filter((candidate) => typeof candidate === "object").find(agrees);
     });
   }

@@ -10,7 +10,9 @@ const to = (type: Type) => fixed([anything], (value) => convert(value, type), "s
 export const conversionFunctions: Builtins = {
   tostring: to("string"),
   tonumber: to("number"),
-  tobool: fixed([anything], (value) => (typeof value === "number" ? fault("a number is no bool") : convert(value, "bool"))),
+  tobool: fixed([anything], (value) =>
+    typeof value === "number" ? fault("a number is no bool") : convert(value, "bool"),
+  ),
   tolist: to({ kind: "list", element: "any" }),
   toset: to({ kind: "set", element: "any" }),
   tomap: to({ kind: "map", element: "any" }),
@@ -23,5 +25,9 @@ export const conversionFunctions: Builtins = {
     "marks",
   ),
   nonsensitive: fixed([anything], reveal, "marks"),
-  issensitive: fixed([anything], (value) => (value instanceof Unknown ? derivedFrom(value) : value instanceof Secret), "marks"),
+  issensitive: fixed(
+    [anything],
+    (value) => (value instanceof Unknown ? derivedFrom(value) : value instanceof Secret),
+    "marks",
+  ),
 };

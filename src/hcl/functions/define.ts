@@ -34,7 +34,7 @@ function readArguments<Args extends unknown[]>(parameters: Parameters<Args>, arg
 
 export function fixed<Args extends unknown[]>(
   parameters: Parameters<Args>,
-  body: (...args: [...NoInfer<Args>, CallContext]) => Val,
+  body: NoInfer<(...args: [...Args, CallContext]) => Val>,
   reach: Builtin["reach"] = "deep",
 ): Builtin {
   return {
@@ -49,7 +49,7 @@ export function fixed<Args extends unknown[]>(
 export function variadic<Args extends unknown[], Rest>(
   parameters: Parameters<Args>,
   rest: Parameter<Rest>,
-  body: (...args: [...NoInfer<Args>, NoInfer<Rest>[], CallContext]) => Val,
+  body: NoInfer<(...args: [...Args, Rest[], CallContext]) => Val>,
   reach: Builtin["reach"] = "deep",
 ): Builtin {
   return {

@@ -59,7 +59,9 @@ function gunzip(bytes: Buffer): Buffer {
 
 function encodeQuery(value: string): string {
   const percent = (byte: number) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`;
-  return value.replace(/[^\w.~-]/gu, (found) => (found === " " ? "+" : Array.from(Buffer.from(found), percent).join("")));
+  return value.replace(/[^\w.~-]/gu, (found) =>
+    found === " " ? "+" : Array.from(Buffer.from(found), percent).join(""),
+  );
 }
 
 function decodeQuery(value: string): string {

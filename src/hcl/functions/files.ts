@@ -1,4 +1,5 @@
 import path from "node:path";
+import { CHARACTERS_PER_STEP } from "../limits.js";
 import { fault, gap } from "../values/failures.js";
 import { dictionary, text } from "../values/read.js";
 import { makeSet } from "../values/sets.js";
@@ -6,7 +7,6 @@ import type { Dict, Val } from "../values/value.js";
 import { type Builtins, type CallContext, fixed } from "./define.js";
 import { DIGESTS, utf8 } from "./encoding.js";
 import { matchingFiles } from "./fileset.js";
-import { CHARACTERS_PER_STEP } from "../limits.js";
 
 const IDENTIFIER = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
 
@@ -25,7 +25,13 @@ function render(template: string, variables: Dict, context: CallContext): Val {
 
 /** Unlike `file`, the template parser drops a byte-order mark. */
 function renderFile(file: string, variables: Dict, context: CallContext): Val {
-  return render(utf8(read(file, context)).replace(/^\uFEFF/, "").normalize(), variables, context);
+  return render(
+    utf8(read(file, context))
+      .replace(/^\uFEFF/, "")
+      .normalize(),
+    variables,
+    context,
+  );
 }
 
 function clean(given: string): string {

@@ -60,7 +60,8 @@ function compile(segment: string): Matcher[] {
     if (token === "[") fault("the pattern is invalid");
     if (members === undefined) return (character) => token === "?" || character === (escaped ?? token);
     const ranges = [...members.matchAll(/\\?(.)(?:-\\?(.))?/gsu)];
-    return (character) => ranges.some(([, low = "", high = low]) => low <= character && character <= high) === !negation;
+    return (character) =>
+      ranges.some(([, low = "", high = low]) => low <= character && character <= high) === !negation;
   });
 }
 

@@ -37,19 +37,27 @@ interface Verb {
 
 function format(template: string, args: readonly Val[]): string {
   let [next, highest, length] = [0, 0, 0];
-  const result = template.replace(VERB, (whole, flags = "", width = "0", precision?: string, index?: string, letter?) => {
-    if (whole === "%%") return "%";
-    if (letter === undefined) fault("the format has an invalid verb");
-    next = index ? Number(index) : next + 1;
-    highest = Math.max(highest, next);
-    const value = args[next - 1];
-    if (value === undefined) return fault("there are too few arguments for the format");
-    checkLength(length + Number(width));
-    const verb = { flags, width: Number(width), precision: precision === undefined ? undefined : Number(precision), letter };
-    const piece = formatValue(value, verb);
-    length += piece.length;
-    return piece;
-  });
+  const result = template.replace(
+    VERB,
+    (whole, flags = "", width = "0", precision?: string, index?: string, letter?) => {
+      if (whole === "%%") return "%";
+      if (letter === undefined) fault("the format has an invalid verb");
+      next = index ? Number(index) : next + 1;
+      highest = Math.max(highest, next);
+      const value = args[next - 1];
+      if (value === undefined) return fault("there are too few arguments for the format");
+      checkLength(length + Number(width));
+      const verb = {
+        flags,
+        width: Number(width),
+        precision: precision === undefined ? undefined : Number(precision),
+        letter,
+      };
+      const piece = formatValue(value, verb);
+      length += piece.length;
+      return piece;
+    },
+  );
   return highest < args.length ? fault("there are too many arguments for the format") : result;
 }
 
@@ -57,7 +65,8 @@ function formatValue(value: Val, verb: Verb): string {
   const { letter, precision, flags } = verb;
   if (value === null && letter !== "v") fault("null cannot be formatted");
   const unknown = firstUnknown(value);
-  if (unknown && (verb.width > 0 || precision !== undefined || !"svq".includes(letter))) return hole(derivedFrom(unknown));
+  if (unknown && (verb.width > 0 || precision !== undefined || !"svq".includes(letter)))
+    return hole(derivedFrom(unknown));
   switch (letter) {
     case "v": {
       const isPlain = !flags.includes("#") && (typeof value === "string" || value instanceof Unknown);
@@ -143,7 +152,10 @@ function formatList(template: string, args: readonly Val[]): Val {
   const [length = 1] = lengths;
   let size = 0;
   const row = (at: number) => {
-    const line = format(template, args.map((arg) => (arg instanceof Seq ? (arg.items[at] ?? null) : arg)));
+    const line = format(
+      template,
+      args.map((arg) => (arg instanceof Seq ? (arg.items[at] ?? null) : arg)),
+    );
     size += sizeOf(line);
     checkSize(size);
     return settle(line);

@@ -37,7 +37,8 @@ export function decodeJson(source: string): Val {
 
 function valueOfNode(node: Expr): Val {
   if (node.kind === "tuple") return tuple(node.items.map(valueOfNode));
-  if (node.kind === "object") return object(node.items.map(({ key, value }) => [String(literalOf(key)), valueOfNode(value)]));
+  if (node.kind === "object")
+    return object(node.items.map(({ key, value }) => [String(literalOf(key)), valueOfNode(value)]));
   const value = node.kind === "number" ? parseNumber(node.digits) : literalOf(node);
   return typeof value === "string" ? settle(value) : (value ?? null);
 }

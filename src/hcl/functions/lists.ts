@@ -115,7 +115,9 @@ function coalesce(args: readonly Val[]): Val {
 }
 
 function coalescelist(args: readonly Val[]): Val {
-  const candidates = atLeastOne(args).filter((arg) => arg instanceof Unknown || (arg !== null && ordered(arg).items.length > 0));
+  const candidates = atLeastOne(args).filter(
+    (arg) => arg instanceof Unknown || (arg !== null && ordered(arg).items.length > 0),
+  );
   const [first = fault("every list is empty"), ...others] = candidates;
   return first instanceof Unknown && others.length > 0 ? derivedFrom(first) : first;
 }
@@ -181,7 +183,8 @@ export const listFunctions: Builtins = {
   range: variadic([], number, range),
   reverse: fixed(
     [sequence],
-    ({ kind, items, element, shuffled }) => new Seq(kind === "tuple" ? kind : "list", items.toReversed(), element, shuffled),
+    ({ kind, items, element, shuffled }) =>
+      new Seq(kind === "tuple" ? kind : "list", items.toReversed(), element, shuffled),
     "surface",
   ),
   slice: fixed([ordered, integer, integer], slice, "surface"),

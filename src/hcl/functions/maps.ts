@@ -26,7 +26,10 @@ function lookup(markedSource: Val, markedKey: Val, fallbacks: readonly Val[]): V
   if (found !== undefined) return markIf(isSensitive, found);
   const [fallback = fault("the map has no such key")] = fallbacks;
   const type = typeOf(source);
-  return markIf(isSensitive, typeof type === "object" && type.kind === "map" ? convert(fallback, type.element) : fallback);
+  return markIf(
+    isSensitive,
+    typeof type === "object" && type.kind === "map" ? convert(fallback, type.element) : fallback,
+  );
 }
 
 const keysOf = memoize(({ kind, entries }: Dict) => (kind === "map" ? stringList : tuple)(entries.map(([key]) => key)));

@@ -1,10 +1,9 @@
-import { fault } from "../values/failures.js";
+import { MAX_NUMBER_BITS } from "../limits.js";
+import { fault, overLimit } from "../values/failures.js";
 import { calculate, compareNumbers, fromDouble, fromRatio, type Num, toDouble, truncate } from "../values/number.js";
 import { integer, known, number, sequence } from "../values/read.js";
 import type { Val } from "../values/value.js";
 import { atLeastOne, type Builtins, fixed, variadic } from "./define.js";
-import { MAX_NUMBER_BITS } from "../limits.js";
-import { overLimit } from "../values/failures.js";
 
 const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -21,7 +20,9 @@ function parseInteger(value: Val, base: number): Num {
   if (typeof value !== "string") return fault("a string is required");
   if (base < 2 || base > DIGITS.length) fault("the base must be from 2 to 62");
   if (value.length > MAX_NUMBER_BITS) overLimit("a number's size in bits", MAX_NUMBER_BITS);
-  const digits = [...(base > 36 ? value : value.toLowerCase()).replace(/^[+-]/, "")].map((digit) => DIGITS.indexOf(digit));
+  const digits = [...(base > 36 ? value : value.toLowerCase()).replace(/^[+-]/, "")].map((digit) =>
+    DIGITS.indexOf(digit),
+  );
   if (digits.length === 0 || digits.some((digit) => digit < 0 || digit >= base)) fault("the text is no integer");
   const size = digits.reduce((sum, digit) => sum * BigInt(base) + BigInt(digit), 0n);
   return fromRatio(value.startsWith("-") ? -size : size);

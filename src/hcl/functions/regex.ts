@@ -58,7 +58,8 @@ function expand(template: string, expression: RE2JS, match: Matcher): string {
   return template.replace(/\$(?:\$|(\w+)|\{(\w+)\})/g, (_, bare?: string, braced?: string) => {
     const name = bare ?? braced;
     if (name === undefined) return "$";
-    if (/^(?:0|[1-9]\d*)$/.test(name)) return (Number(name) <= expression.groupCount() && match.group(Number(name))) || "";
+    if (/^(?:0|[1-9]\d*)$/.test(name))
+      return (Number(name) <= expression.groupCount() && match.group(Number(name))) || "";
     return (Object.hasOwn(expression.namedGroups(), name) && match.group(name)) || "";
   });
 }

@@ -7,7 +7,17 @@ import { fault, gap } from "../values/failures.js";
 import { known, sequence } from "../values/read.js";
 import { fingerprint, makeSet, withoutRepeats } from "../values/sets.js";
 import { typeOf, unify } from "../values/types.js";
-import { checkSize, firstUnknown, holdsSecret, markIf, reveal, Seq, type Type, tuple, type Val } from "../values/value.js";
+import {
+  checkSize,
+  firstUnknown,
+  holdsSecret,
+  markIf,
+  reveal,
+  Seq,
+  type Type,
+  tuple,
+  type Val,
+} from "../values/value.js";
 import { anything, type Builtins, type CallContext, fixed, variadic } from "./define.js";
 import { list } from "./lists.js";
 
@@ -25,7 +35,10 @@ function search(source: Seq, wanted: Val, { runtime }: CallContext): { position:
   runtime.budget.spend(source.size);
   const answers = source.items.map((item) => equals(item, wanted));
   const position = answers.indexOf(true);
-  return { position, doubt: answers.slice(0, position < 0 ? undefined : position).find((answer) => answer instanceof Unknown) };
+  return {
+    position,
+    doubt: answers.slice(0, position < 0 ? undefined : position).find((answer) => answer instanceof Unknown),
+  };
 }
 
 function contains(source: Seq, wanted: Val, context: CallContext): Val {
@@ -70,10 +83,15 @@ function union(sources: readonly Seq[]): Val {
 function product(sources: readonly Seq[]): Val {
   if (sources.length < 2) fault("at least two collections are required");
   const factors = sources.map((source) => list(source).items);
-  const count = factors.some(({ length }) => length === 0) ? 0 : factors.reduce((total, { length }) => total * length, 1);
+  const count = factors.some(({ length }) => length === 0)
+    ? 0
+    : factors.reduce((total, { length }) => total * length, 1);
   checkSize(count * (factors.length + 1) * ROW_WEIGHT);
   const rows = factors
-    .reduce<Val[][]>((partial, items) => partial.flatMap((row) => items.map((item) => [...row, item])), count ? [[]] : [])
+    .reduce<Val[][]>(
+      (partial, items) => partial.flatMap((row) => items.map((item) => [...row, item])),
+      count ? [[]] : [],
+    )
     .map(tuple);
   return sources.some(({ kind }) => kind === "set") ? makeSet(rows, "any") : new Seq("list", rows);
 }
@@ -92,9 +110,13 @@ const ROW_WEIGHT = 4;
 export const setFunctions: Builtins = {
   contains: fixed([sequence, anything], contains, "selection"),
   index: fixed([sequence, anything], index, "selection"),
-  distinct: fixed([anything], (value) => (value instanceof Unknown ? value : list(value).with(withoutRepeats(list(value).items)))),
+  distinct: fixed([anything], (value) =>
+    value instanceof Unknown ? value : list(value).with(withoutRepeats(list(value).items)),
+  ),
   matchkeys: fixed([list, list, list], matchkeys),
-  setintersection: variadic([sequence], sequence, (first, others) => combine([first, ...others], (found) => found.every(Boolean))),
+  setintersection: variadic([sequence], sequence, (first, others) =>
+    combine([first, ...others], (found) => found.every(Boolean)),
+  ),
   setsubtract: fixed([sequence, sequence], (a, b) => combine([a, b], ([found]) => !found)),
   setunion: variadic([sequence], sequence, (first, others) => union([first, ...others])),
   setproduct: variadic([], sequence, product),

@@ -8,14 +8,14 @@ import { atLeastOne, type Builtins, fixed, variadic } from "./define.js";
 
 const segmenter = lazy(() => new Intl.Segmenter("en"));
 /** Segmenting takes quadratic time on some versions of Node, so long text is first cut between ASCII characters. */
-const BETWEEN_ASCII = /(?<=[\0-\f\x0e-\x7f])(?=[\0-\x7f])/;
+const BETWEEN_ASCII = /(?<=[\t\n -~])(?=[\t\n\r -~])/;
 const GO_SPACE = /[\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]/;
 /** What an id or an address cannot hold. */
 const SEPARATORS = /^[\s,;|"']+$/;
 
 /** What OpenTofu counts as characters: grapheme clusters. */
 export function characters(value: string): string[] {
-  if (!/[^\0-\f\x0e-\x7f]/.test(value)) return value.split("");
+  if (!/[^\t\n -~]/.test(value)) return value.split("");
   return value
     .split(BETWEEN_ASCII)
     .flatMap((run) => (run.length === 1 ? run : Array.from(segmenter().segment(run), ({ segment }) => segment)));

@@ -1,21 +1,21 @@
 import { Unknown } from "../../model/value.js";
-import { fault } from "../values/failures.js";
+import { attempt, Fault, fault } from "../values/failures.js";
 import { known, text, textWithHoles } from "../values/read.js";
 import { derivedFrom, everyUnknown, isIdentifier } from "../values/symbols.js";
-import { object, Seq, type Val } from "../values/value.js";
+import { firstUnknown, object, Seq, type Val } from "../values/value.js";
 import { anything, type Builtins, fixed } from "./define.js";
 import { decodeJson, encodeJson } from "./json.js";
 import { decodeYaml } from "./yaml-decode.js";
 import { encodeYaml } from "./yaml-encode.js";
-import { attempt, Fault } from "../values/failures.js";
-import { firstUnknown } from "../values/value.js";
 
 const CSV_FIELD = /(?:"([^"]*(?:""[^"]*)*)"|([^",\n]*))(,|\n+|$)/y;
 /** The YAML parser is far slower, character for character, than anything else here. */
 const YAML_CHARACTERS_PER_STEP = 1;
 
 function encoder(encode: (value: Val) => string) {
-  return fixed([anything], (value) => (value instanceof Unknown && !isIdentifier(value) ? derivedFrom(value) : encode(value)));
+  return fixed([anything], (value) =>
+    value instanceof Unknown && !isIdentifier(value) ? derivedFrom(value) : encode(value),
+  );
 }
 
 /** An id or address cannot change a document's structure, but any other hole could. */
@@ -44,7 +44,10 @@ function decodeCsv(source: string): Val {
   const [header = fault("the CSV has no header"), ...rows] = csvRows(source);
   if (new Set(header).size < header.length) fault("the CSV repeats a column's name");
   if (rows.some((row) => row.length !== header.length)) fault("a CSV row has the wrong number of fields");
-  return new Seq("list", rows.map((row) => object(header.map((name, at) => [name, row[at] ?? ""]))));
+  return new Seq(
+    "list",
+    rows.map((row) => object(header.map((name, at) => [name, row[at] ?? ""]))),
+  );
 }
 
 export const structuredFunctions: Builtins = {

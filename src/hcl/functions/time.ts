@@ -31,8 +31,20 @@ function parseDuration(source: string): number {
 }
 
 function fieldsOf({ clock, zone }: Time): Map<string, string | number | undefined> {
-  const [year, month, day, hour] = [clock.getUTCFullYear(), clock.getUTCMonth(), clock.getUTCDay(), clock.getUTCHours()];
-  const numbers = { M: month + 1, D: clock.getUTCDate(), h: hour, H: hour % 12 || 12, m: clock.getUTCMinutes(), s: clock.getUTCSeconds() };
+  const [year, month, day, hour] = [
+    clock.getUTCFullYear(),
+    clock.getUTCMonth(),
+    clock.getUTCDay(),
+    clock.getUTCHours(),
+  ];
+  const numbers = {
+    M: month + 1,
+    D: clock.getUTCDate(),
+    h: hour,
+    H: hour % 12 || 12,
+    m: clock.getUTCMinutes(),
+    s: clock.getUTCSeconds(),
+  };
   const offset = zone === "Z" ? "+00:00" : zone;
   const compact = offset.replace(":", "");
   const named = {
@@ -49,7 +61,9 @@ function fieldsOf({ clock, zone }: Time): Map<string, string | number | undefine
     ZZZ: zone === "Z" ? "UTC" : compact,
     Z: zone,
   };
-  const padded = Object.entries(numbers).map(([letter, value]) => [letter + letter, String(value).padStart(2, "0")] as const);
+  const padded = Object.entries(numbers).map(
+    ([letter, value]) => [letter + letter, String(value).padStart(2, "0")] as const,
+  );
   return new Map([...Object.entries({ ...numbers, ...named }), ...padded]);
 }
 

@@ -16,7 +16,11 @@ const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
 const DATE = /^\d{4}-\d\d?-\d\d?(?:$|[Tt ]\d)/;
 
 export function decodeYaml(source: string): Val {
-  const documents = yamlLibrary().parseAllDocuments(source, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
+  const documents = yamlLibrary().parseAllDocuments(source, {
+    schema: "failsafe",
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
   const [document] = documents;
   // The two parsers disagree at the edges of the syntax, so our refusal does not prove OpenTofu's.
   if (documents.some(({ errors }) => errors.length > 0)) gap("yamldecode is given text that tfcheck cannot parse");
@@ -63,7 +67,10 @@ class Decoder {
 
 function scalar({ source = "", tag, type }: Scalar): Val {
   if (tag === `${STANDARD_TAG}str`) return settle(source);
-  if (tag) return tag.startsWith(STANDARD_TAG) ? gap("yamldecode meets a tagged value") : fault("the YAML has an unsupported tag");
+  if (tag)
+    return tag.startsWith(STANDARD_TAG)
+      ? gap("yamldecode meets a tagged value")
+      : fault("the YAML has an unsupported tag");
   return type === "PLAIN" ? plain(source) : settle(source);
 }
 

@@ -3,14 +3,14 @@ import { hasHole, hole } from "../../model/holes.js";
 import { Unknown } from "../../model/value.js";
 import { formatNumber, isNum } from "../values/number.js";
 import { dictionary } from "../values/read.js";
-import { Dict, Seq, type Val } from "../values/value.js";
+import { type Dict, Seq, type Val } from "../values/value.js";
 
 const WIDTH = 80;
 const MAX_SIMPLE_KEY_BYTES = 128;
 const BREAK = /[\n\r\x85\u2028\u2029]/;
 const UNPRINTABLE = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
 const ESCAPES = new Map(
-  [..."\0\x07\b\t\n\v\f\r\x1b\"\\\x85\u2028\u2029"].map((character, at) => [character, '0abtnvfre"\\NLP'[at]]),
+  [...'\0\x07\b\t\n\v\f\r\x1b"\\\x85\u2028\u2029'].map((character, at) => [character, '0abtnvfre"\\NLP'[at]]),
 );
 
 export function encodeYaml(value: Val): string {

@@ -81,7 +81,11 @@ export class DependencyGraph {
           node.call ? this.targets(node.call.parent, this.inArgument(node.call.block.attributes.get(first))) : [],
         );
       case "module":
-        return this.inModule(node, first, rest.slice(0, 2).find((step) => typeof step === "string"));
+        return this.inModule(
+          node,
+          first,
+          rest.slice(0, 2).find((step) => typeof step === "string"),
+        );
       case "data":
         return this.resource(`${id}.${rest[0]}`);
       case "resource":

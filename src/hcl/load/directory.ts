@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import path from "node:path";
+import { compareText } from "../../support/collections.js";
 import { fileError, InputError } from "../../support/errors.js";
 import { displayPath } from "../../support/files.js";
-import { compareText } from "../../support/collections.js";
 
 const CONFIGURATION = /\.(?:tf|tofu)(?:\.json)?$/;
 const OVERRIDE = /(?:^|_)override\.(?:tf|tofu)(?:\.json)?$/;
@@ -34,7 +34,8 @@ export function isOverride(file: string): boolean {
 /** The files that OpenTofu loads, with overrides last. A `.tofu` file hides the `.tf` file of the same name. */
 export function configurationFiles(directory: string): string[] {
   const names = new Set(filesIn(directory).filter((name) => CONFIGURATION.test(name) && !name.startsWith(".")));
-  const isHidden = (name: string) => /\.tf(\.json)?$/.test(name) && names.has(name.replace(/\.tf(\.json)?$/, ".tofu$1"));
+  const isHidden = (name: string) =>
+    /\.tf(\.json)?$/.test(name) && names.has(name.replace(/\.tf(\.json)?$/, ".tofu$1"));
   return [...names]
     .filter((name) => !isHidden(name))
     .sort((a, b) => Number(isOverride(a)) - Number(isOverride(b)))

@@ -81,7 +81,9 @@ function overridden(base: Block, override: Block): Block {
     attributes: new Map([...kept, ...override.attributes]),
     blocks: [
       ...base.blocks.filter((block) => !replaced.has(generatedType(block))),
-      ...override.blocks.map((block) => (block.type === "lifecycle" && lifecycle ? overridden(lifecycle, block) : block)),
+      ...override.blocks.map((block) =>
+        block.type === "lifecycle" && lifecycle ? overridden(lifecycle, block) : block,
+      ),
     ],
   };
 }

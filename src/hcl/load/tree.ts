@@ -57,7 +57,8 @@ export class ModuleTree {
   private load(parent: ModuleNode, block: Block): Module | string {
     const lineage = lineageOf(parent);
     if (lineage.length > MAX_MODULE_DEPTH) return `modules are nested deeper than the limit of ${MAX_MODULE_DEPTH}`;
-    if (this.nodes.length > MAX_MODULE_CALLS) return `there are more module calls than the limit of ${MAX_MODULE_CALLS}`;
+    if (this.nodes.length > MAX_MODULE_CALLS)
+      return `there are more module calls than the limit of ${MAX_MODULE_CALLS}`;
     const source = literalOf(block.attributes.get("source")?.expr());
     const isLocal = typeof source === "string" && LOCAL_SOURCE.test(source);
     const key = [...lineage.flatMap(({ call }) => call?.block.labels ?? []), ...block.labels].join(".");

@@ -109,7 +109,7 @@ class Adapter {
   }
 
   convert(node: RawNode): Expr {
-    const { type, meta } = node;
+    const { type, meta = {} } = node;
     if (type === "template") return this.template(node);
     if (type === "object") return this.object(node);
     const children = (node.children ?? []).map((child) => this.convert(child));
@@ -159,7 +159,7 @@ class Adapter {
     return this.offsets ? (this.offsets[byte] ?? this.skeleton.length) : byte;
   }
 
-  private span({ range, meta }: RawNode, firstChild?: Expr): Span {
+  private span({ range, meta = {} }: RawNode, firstChild?: Expr): Span {
     const start = Math.min(this.offset(range.start.byte), firstChild?.start ?? Infinity);
     const end = meta.value === undefined ? this.offset(range.end.byte) : start + meta.value.length;
     return { start, end: Math.min(end, this.skeleton.length) };
@@ -173,7 +173,7 @@ class Adapter {
   /** The range starts inside the quotes, or just after them when they are empty. */
   private template(node: RawNode): Expr {
     const inside = this.offset(node.range.start.byte);
-    return this.templates.get(inside - (node.meta.value === '""' ? 2 : 1)) ?? unexpected(this.span(node));
+    return this.templates.get(inside - (node.meta?.value === '""' ? 2 : 1)) ?? unexpected(this.span(node));
   }
 
   private object(node: RawNode): Expr {

@@ -18,7 +18,7 @@ export interface RawNode {
   /** In UTF-8 bytes, and usually only the first token's. */
   readonly range: RawRange;
   readonly children: readonly RawNode[] | null;
-  readonly meta: {
+  readonly meta?: {
     /** The node's whole source. */
     readonly value?: string;
     readonly type?: string;

@@ -49,9 +49,11 @@ function commentIgnores(file: SourceFile): Ignore[] {
   const ignores: Ignore[] = [];
   let waiting: string[] = [];
   for (const { tokens, first, last } of lines) {
-    for (const { kind, start, end } of tokens) if (kind === "comment") waiting.push(...rulesIn(file.text.slice(start, end)));
+    for (const { kind, start, end } of tokens)
+      if (kind === "comment") waiting.push(...rulesIn(file.text.slice(start, end)));
     if (tokens.every(({ kind }) => kind === "comment")) continue;
-    if (waiting.length > 0) ignores.push({ rules: waiting, firstLine: file.lineAt(first), lastLine: file.lineAt(last) });
+    if (waiting.length > 0)
+      ignores.push({ rules: waiting, firstLine: file.lineAt(first), lastLine: file.lineAt(last) });
     waiting = [];
   }
   return ignores;

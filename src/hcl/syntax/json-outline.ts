@@ -45,7 +45,9 @@ function propertiesOf(node: Expr): readonly ObjectItem[] {
 function holdsDynamic(node: Expr): boolean {
   if (node.kind === "tuple") return node.items.some(holdsDynamic);
   if (node.kind !== "object") return false;
-  return node.items.some((item) => (nameOf(item) === "dynamic" && item.value.kind !== "literal") || holdsDynamic(item.value));
+  return node.items.some(
+    (item) => (nameOf(item) === "dynamic" && item.value.kind !== "literal") || holdsDynamic(item.value),
+  );
 }
 
 class Converter {

@@ -14,8 +14,7 @@ export interface TemplateToken extends Span {
 }
 
 export type Token =
-  | TemplateToken
-  | (Span & { readonly kind: "word" | "symbol" | "open" | "close" | "newline" | "comment" });
+  TemplateToken | (Span & { readonly kind: "word" | "symbol" | "open" | "close" | "newline" | "comment" });
 
 const WORD = /[\p{ID_Start}_][\p{ID_Continue}-]*|\d+/uy;
 const HEREDOC = /<<(-?)([\p{ID_Start}_][\p{ID_Continue}-]*)\r?\n/uy;

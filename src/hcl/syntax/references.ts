@@ -22,8 +22,12 @@ export const referencesIn: (expr: Expr) => readonly Traversal[] = memoize((expr:
   const bound = expr.kind === "for" ? [expr.keyName, expr.valueName] : expr.kind === "splat" ? [SPLAT_ITEM] : [];
   // The first child is the collection, which is outside the scope of those names.
   return childrenOf(expr).flatMap((child, at) =>
-    at === 0 || bound.length === 0 ? referencesIn(child) : referencesIn(child).filter(([root]) => !bound.includes(root)),
+    at === 0 || bound.length === 0
+      ? referencesIn(child)
+      : referencesIn(child).filter(([root]) => !bound.includes(root)),
   );
 });
 
-export const freeNames = memoize((expr: Expr): ReadonlySet<string> => new Set(referencesIn(expr).map(([root]) => root)));
+export const freeNames = memoize(
+  (expr: Expr): ReadonlySet<string> => new Set(referencesIn(expr).map(([root]) => root)),
+);

@@ -30,7 +30,11 @@ function importer(build: (contents: Val[] | Map<string, Val>, depth: number) => 
     if (!isList(value) && !isMap(value)) return value;
     if (depth > MAX_NESTING) overLimit("a value's nesting", MAX_NESTING);
     return remember(cache, value, () => {
-      if (isList(value)) return build(value.map((item) => read(item, depth + 1)), depth);
+      if (isList(value))
+        return build(
+          value.map((item) => read(item, depth + 1)),
+          depth,
+        );
       return build(new Map(Object.entries(value).map(([key, item]) => [key, read(item, depth + 1)])), depth);
     });
   };

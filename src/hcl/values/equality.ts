@@ -38,7 +38,8 @@ function mayMatch(a: string, b: string): boolean {
   const [head = "", tail = "", otherHead = "", otherTail = ""] = [ours[0], ours.at(-1), theirs[0], theirs.at(-1)];
   if (hasHole(b))
     return (
-      (head.startsWith(otherHead) || otherHead.startsWith(head)) && (tail.endsWith(otherTail) || otherTail.endsWith(tail))
+      (head.startsWith(otherHead) || otherHead.startsWith(head)) &&
+      (tail.endsWith(otherTail) || otherTail.endsWith(tail))
     );
   const shortest = ours.join("").length + holesIn(a).filter(isIdentifier).length;
   return b.length >= shortest && b.startsWith(head) && b.endsWith(tail);
@@ -52,7 +53,9 @@ function equalSequences(a: Seq, b: Seq): boolean | Unknown {
 
 function equalDictionaries(a: Dict, b: Dict): boolean | Unknown {
   if (a.byKey.size !== b.byKey.size || a.entries.some(([key]) => !b.byKey.has(key))) return false;
-  return a.byKey.size === 0 ? equalEmpty(a, b) : allEqual(a.entries.map(([key, item]) => [item, b.byKey.get(key) ?? null]));
+  return a.byKey.size === 0
+    ? equalEmpty(a, b)
+    : allEqual(a.entries.map(([key, item]) => [item, b.byKey.get(key) ?? null]));
 }
 
 /** Empty collections are equal only if their element types are, and we do not always know those. */

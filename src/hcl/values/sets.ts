@@ -16,7 +16,13 @@ import {
   type Val,
 } from "./value.js";
 
-const GO_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\" };
+const GO_ESCAPES: Readonly<Record<string, string>> = {
+  "\n": "\\n",
+  "\r": "\\r",
+  "\t": "\\t",
+  '"': '\\"',
+  "\\": "\\\\",
+};
 
 /** The text by which OpenTofu orders a set of collections. Values of one type are equal when theirs are. */
 export function fingerprint(marked: Val): string {
