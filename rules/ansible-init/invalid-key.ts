@@ -12,7 +12,7 @@ import {
 import { defineRule, type Fault } from "../../src/model/rule.js";
 import { memoize } from "../../src/support/collections.js";
 import { listOf } from "../../src/support/words.js";
-import { flatteningOf, onRequest, RETRIES_FOREVER, siteOfKey } from "./shared.js";
+import { flatteningOf, onRequest, RETRIES_FOREVER, siteOfKey, unknownList } from "./shared.js";
 
 const USEFUL_FIELDS = { collections: ["name", "source", "type", "version"], playbooks: ["name", "stage"] };
 const shapeOf = (list: ListName) => `${LISTS[list].prefix}<index>_{${USEFUL_FIELDS[list].join(",")}}`;
@@ -21,9 +21,10 @@ export default defineRule({
   id: "ansible-init/invalid-key",
   summary: "An ansible_init key that crashes the agent or has no effect",
   severity: "error",
-  check: onRequest(({ badKeys }, instance) =>
-    badKeys.map((bad) => ({ ...describe(bad), subject: bad.key, site: siteOfKey(instance, bad.key) })),
-  ),
+  check: onRequest(function* (request, instance) {
+    for (const bad of request.badKeys) yield { ...describe(bad), subject: bad.key, site: siteOfKey(instance, bad.key) };
+    yield* LIST_NAMES.flatMap((list) => unknownList(request, list));
+  }),
 });
 
 const describe = memoize((bad: BadKey): Fault => {

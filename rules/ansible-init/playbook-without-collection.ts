@@ -20,7 +20,10 @@ export default defineRule({
       if (collection === undefined) {
         if (objection && "undecided" in objection && !playbook.isFile) yield { unchecked: objection.undecided, step };
       } else if (!installs(request, collection) && !agent?.collections?.includes(collection)) {
-        if (!lacksRequiredCollections(request, instance, model)) yield* judge(playbook, collection, request, instance);
+        // ansible-init/missing names the cause, unless the manifest proves a fault that may outlast it.
+        const isConsequence = !agent?.collections || request.collections.length === 0;
+        if (isConsequence && lacksRequiredCollections(request, instance, model)) continue;
+        yield* judge(playbook, collection, request, instance);
       }
     }
   }),

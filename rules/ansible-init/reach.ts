@@ -53,8 +53,10 @@ export function compareWithVariable(request: Request, list: ListName, model: Mod
   const elsewhere = reachOf(model);
   if (elsewhere === false) return { lacking, doubts };
   if (elsewhere === true) return NOTHING;
-  const doubt = `variable ${LISTS[list].literal} does not reach it, and may reach instances whose entries are not known`;
-  return { lacking: [], doubts: [doubt] };
+  return {
+    lacking: [],
+    doubts: ["the ansible_init variables do not reach it, and may reach instances whose entries are not known"],
+  };
 }
 
 interface Delivery extends Comparison {

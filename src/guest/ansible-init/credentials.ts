@@ -31,7 +31,9 @@ function loginOf(address: string): { start: number; text: string } | undefined {
   const rest = address.slice(start);
   const [authority = ""] = rest.split("/", 1);
   // Where a port should be and is not, the slash belongs to a password that nobody escaped.
-  const slashInPassword = start > 0 && !authority.includes("@") && /^[^:[]*:\d*[^\d\uFDD0]/.test(authority);
+  const hostAndPort = authority.slice(authority.lastIndexOf("@") + 1);
+  const slashInPassword =
+    start > 0 && /^[^:[]*:\d*[^\d\uFDD0]/.test(hostAndPort) && rest.includes("@", authority.length);
   const end = (slashInPassword ? rest : authority).lastIndexOf("@");
   return end < 0 ? undefined : { start, text: rest.slice(0, end) };
 }

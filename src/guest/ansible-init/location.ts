@@ -1,9 +1,6 @@
 // Where a collection comes from: URLs, scp-style git addresses and paths.
 import type { Endpoint } from "../../model/boot.js";
-import { hasHole, holesIn, splitAtHoles } from "../../model/holes.js";
-import { own } from "../../support/collections.js";
-
-const DEFAULT_PORTS: Record<string, number> = { https: 443, http: 80, ssh: 22, git: 9418, ftp: 21 };
+import { gitRemoteOf } from "../remote.js";
 
 export const isHttpUrl = (location: string) => /^https?:/i.test(location);
 export const hasGitPrefix = (location: string) => /^git[+@]/.test(location);
@@ -29,22 +26,8 @@ export function identityOf(location: string): string {
   return within ? `${repository}#${within}` : repository;
 }
 
-/** Undefined for a local path, and for text that names no host. */
+/** Undefined for a local path, and for text that names no host or might be a path. */
 export function endpointOf(url: string): Endpoint | undefined {
-  const [, scheme, authority] = /^([a-z][a-z+]*):\/\/([^/?#]+)/i.exec(url) ?? [];
-  if (scheme === undefined || authority === undefined) {
-    const host = isPath(url) ? undefined : /^(?:[^/@:]*@)?(\[[^\]]*\]|[^/:@]+):(?!\/\/)/.exec(url)?.[1];
-    return host === undefined ? undefined : endpoint(host, [22]);
-  }
-  const address = authority.slice(authority.lastIndexOf("@") + 1);
-  const [, host = address, port] = /^(\[[^\]]*\]|[^:]*):(.+)$/.exec(address) ?? [];
-  if (port !== undefined) return endpoint(host, /^\d+$/.test(port) ? [Number(port)] : []);
-  // An unknown variable may bring a port of its own; another resource's address does not.
-  const mayHidePort = hasHole(host) && splitAtHoles(host).at(-1) === "" && !holesIn(host).at(-1)?.reference;
-  const usual = own(DEFAULT_PORTS, scheme.toLowerCase());
-  return scheme === "file" ? undefined : endpoint(host, usual === undefined || mayHidePort ? [] : [usual]);
-}
-
-function endpoint(host: string, ports: readonly number[]): Endpoint {
-  return { host: host.replace(/^\[|\]$/g, ""), ports, protocol: "tcp" };
+  const remote = !isPath(url) && url.includes(":") ? gitRemoteOf(url) : undefined;
+  return remote && { host: remote.host, ports: remote.ports, protocol: remote.protocol };
 }
