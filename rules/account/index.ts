@@ -1,3 +1,4 @@
 import type { Rule } from "../../src/model/rule.js";
+import missing from "./missing.js";
 
-export const rules: readonly Rule[] = [];
+export const rules: readonly Rule[] = [missing];

@@ -25,8 +25,9 @@ function playOnce({ userData: { content }, cloud }: Machine, settings: Settings)
         ? `unknown ${content.reason}`
         : content && `bytes ${Buffer.from(content).toString("latin1")}`;
   return remember(playedIn(settings), `${cloud.id} ${key}`, () => {
-    const { steps, gaps, defects, reader, system } = playUserData(content, cloud);
-    return { steps, gaps, defects, reader, agentEnvironment: system.environmentOf("ansible-init.service") };
+    const timeline = playUserData(content, cloud);
+    const { steps, gaps, defects, reader, spec, salt, system } = timeline;
+    return { steps, gaps, defects, reader, spec, salt, agentEnvironment: system.environmentOf("ansible-init.service") };
   });
 }
 
@@ -63,7 +64,7 @@ function declaredFetch(url: string): Step[] {
  * therefore reaches it in the end, and its steps come second.
  */
 export function bootOf(machine: Machine, expects: Expectations, settings: Settings): Boot {
-  const { steps, gaps, defects, reader, agentEnvironment } = playOnce(machine, settings);
+  const { steps, gaps, defects, reader, spec, salt, agentEnvironment } = playOnce(machine, settings);
   const agent = ansibleInitRun(machine, settings);
   const agentSteps = [...agent.early, ...(agent.runsBaked ? bakedSteps(machine.metadata) : []), ...agent.late];
   return {
@@ -75,5 +76,7 @@ export function bootOf(machine: Machine, expects: Expectations, settings: Settin
     gaps: [...gaps, ...agent.gaps],
     defects,
     reader,
+    spec,
+    salt,
   };
 }

@@ -37,9 +37,10 @@ export function mount(timeline: Timeline, context: Context, entry: Mount): void 
   if (flags.includes("noauto") && !flags.includes("x-systemd.automount")) return;
   if (NOT_DISKS.test(type) || type === "swap" || flags.includes("remount")) return;
   timeline.system.filledDirectories.push(mountPoint);
-  if (flags.some((flag) => /^(r?bind|loop)$/.test(flag)) || mountShare(timeline, context, entry)) return;
+  if (flags.includes("loop") || mountShare(timeline, context, entry)) return;
   const mayTimeOut = flags.some((flag) => flag.startsWith("x-systemd.device-timeout") || asHole(flag));
-  const waits = mayTimeOut || Boolean(context.retries) || timeline.system.hasAwaited(device);
+  const binds = flags.includes("bind") || flags.includes("rbind");
+  const waits = binds || mayTimeOut || Boolean(context.retries) || timeline.system.hasAwaited(device);
   timeline.add(context, { kind: "mount", device, mountPoint, waits });
 }
 

@@ -27,6 +27,10 @@ export class Node implements At {
     return new Node(new Map(Object.entries(data).map(([key, item]) => [key, Node.from(item, depth + 1)])));
   }
 
+  toJSON(): unknown {
+    return this.value instanceof Map ? Object.fromEntries(this.value) : this.value;
+  }
+
   with(value: Content): Node {
     return new Node(value, this.line, this.part);
   }

@@ -1,4 +1,5 @@
 import type { Endpoint } from "../model/boot.js";
+import type { SaltRun } from "../model/salt.js";
 import { remember } from "../support/collections.js";
 import { type Environment, exemptionsIn, proxiedSchemes, proxyUnlessExempt } from "./proxy.js";
 import type { Remote } from "./remote.js";
@@ -37,6 +38,9 @@ export class System {
   /** A program's own settings: "dnf proxy", "apt http", "apt http mirror.example.org", "pip index". */
   readonly settings = new Map<string, string>();
   readonly awaitedDevices = new Set<string>();
+  /** The units that have been enabled or started. */
+  readonly services = new Set<string>();
+  readonly saltRuns: SaltRun[] = [];
   private readonly environments = new Map<string, Map<string, string>>();
 
   setVariable(owner: string, name: string, value: string): void {

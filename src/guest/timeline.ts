@@ -42,6 +42,8 @@ export class Timeline implements Boot {
   readonly system = new System();
   readonly inflater = new Inflater();
   reader?: Boot["reader"];
+  spec?: number;
+  salt?: Boot["salt"];
 
   /** Something unseen happens here. It may set a proxy or end the boot, so no later step is certain. */
   gap(reason: string): void {

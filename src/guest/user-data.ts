@@ -3,6 +3,8 @@ import { Unknown } from "../model/value.js";
 import { playCloudInit } from "./cloud-init/index.js";
 import { underBase64 } from "./cloud-init/unrecognised.js";
 import { isGzip } from "./encodings.js";
+import { playIgnition } from "./ignition/index.js";
+import { playSalt } from "./salt/index.js";
 import { Timeline } from "./timeline.js";
 
 /** The text inside the layers that the guest undoes; undefined once the reason that there is none is recorded. */
@@ -32,7 +34,8 @@ export function playUserData(content: UserData["content"], cloud: Cloud): Timeli
   if (content instanceof Unknown) timeline.unreadable(`the user data is not known: ${content.reason}`);
   else if (content !== null) {
     const text = unwrap(timeline, content, cloud);
-    if (text !== undefined) playCloudInit(timeline, text);
+    if (text !== undefined && !playIgnition(timeline, text)) playCloudInit(timeline, text);
   }
+  playSalt(timeline);
   return timeline;
 }

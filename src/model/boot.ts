@@ -1,3 +1,4 @@
+import type { SaltHost } from "./salt.js";
 import type { Severity } from "./settings.js";
 import type { Site } from "./site.js";
 
@@ -9,6 +10,10 @@ export interface Boot {
   readonly gaps: readonly Gap[];
   /** The program that the user data is written for; absent when there is none or it cannot be told. */
   readonly reader?: "cloud-init" | "Ignition";
+  /** The major version of an Ignition config. */
+  readonly spec?: number;
+  /** Set when the user data configures or runs Salt. */
+  readonly salt?: SaltHost;
   readonly defects: readonly Defect[];
 }
 
@@ -125,22 +130,6 @@ export interface MountStep extends DiskStep {
 export interface RunStep extends StepBase {
   readonly kind: "run";
   readonly what: string;
-  readonly state?: StateLookup;
-}
-
-/** Where Salt looks for a state that it is told to run, and where the user data puts it. */
-export interface StateLookup {
-  readonly sls: string;
-  readonly environment: string;
-  /** Whose `file_roots` apply. */
-  readonly side: "master" | "minion";
-  /** Whether it is a minion's `state.orchestrate`, which never asks the master for files. */
-  readonly orchestrates: boolean;
-  readonly roots: readonly string[];
-  readonly outcome:
-    | { readonly is: "found" }
-    | { readonly is: "unknown"; readonly reason: string }
-    | { readonly is: "elsewhere"; readonly root: string; readonly file?: string; readonly masterHasRoot: boolean };
 }
 
 export type Step = FetchStep | ConfigureStep | WriteStep | AccountStep | FormatStep | MountStep | RunStep;

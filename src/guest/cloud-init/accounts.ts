@@ -1,6 +1,7 @@
 import type { Node } from "../node.js";
 import { type Context, during, type Timeline } from "../timeline.js";
-import { knownItems, type Module } from "./module.js";
+import { knownItems } from "../unknown-items.js";
+import type { Module } from "./module.js";
 
 export const USERS = "cloud-init users";
 
@@ -17,8 +18,10 @@ function addGroups(timeline: Timeline, context: Context, names: readonly string[
 function addUser(timeline: Timeline, name: string, entry: Node): void {
   const context = during(USERS, entry);
   const primaryGroup = (entry.get("primary_group").text ?? entry.get("primary-group").text) || undefined;
-  const groups = [...(primaryGroup ? [primaryGroup] : []), ...namesIn(entry.get("groups"))];
-  const createsGroups = entry.get("create_groups").value !== false;
+  const others = namesIn(entry.get("groups"));
+  const groups = primaryGroup ? [primaryGroup, ...others] : others;
+  // cloud-init creates a missing primary group only along with supplementary ones.
+  const createsGroups = others.length > 0 && entry.get("create_groups").value !== false;
   if (createsGroups) addGroups(timeline, context, groups);
   timeline.add(context, {
     kind: "account",

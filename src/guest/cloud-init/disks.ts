@@ -3,7 +3,8 @@ import { hasHole } from "../../model/holes.js";
 import { mount } from "../mounts.js";
 import type { Node } from "../node.js";
 import { during, perhaps, type Timeline } from "../timeline.js";
-import { knownItems, type Module } from "./module.js";
+import { knownItems } from "../unknown-items.js";
+import type { Module } from "./module.js";
 
 /** The cloud's own scratch disks, which are no volumes. */
 const EPHEMERAL = /^(ephemeral\d|swap$)/;

@@ -1,26 +1,14 @@
 import { Unknown } from "../../model/value.js";
+import { reportDuplicate } from "../losses.js";
 import { describePlace, type Node } from "../node.js";
 import type { Timeline } from "../timeline.js";
 import { whyUnknown } from "../unknowns.js";
-import type { DuplicateKey } from "../yaml/compose.js";
 import { readYaml, YamlProblem } from "../yaml/index.js";
-import { isKeptIn } from "./merge.js";
 
 interface Source {
   readonly text: string;
   readonly name?: string | undefined;
   readonly templated?: boolean;
-}
-
-function reportDuplicate(timeline: Timeline, { key, discarded, kept }: DuplicateKey): void {
-  const keeps = isKeptIn(discarded, kept);
-  if (keeps === true) return;
-  const message = `The key ${key} at line ${discarded.line} is repeated at ${describePlace(kept)}, and cloud-init silently keeps only the later one`;
-  timeline.defects.push(
-    keeps === false
-      ? { kind: "dropped", subject: key, message: `${message}.`, fix: `Join the two into one ${key} key.` }
-      : { kind: "dropped", unchecked: `${message}; whether their values differ is not known yet` },
-  );
 }
 
 /** A part's YAML, or nothing when cloud-init would drop the part or tfcheck cannot read it. */
@@ -30,7 +18,7 @@ export function readDocument(
   shape: "map" | "list",
 ): Node | undefined {
   const subject = name ?? "the user data";
-  const yaml = readYaml(text, name);
+  const yaml = readYaml(text, { part: name });
   if (yaml instanceof Unknown) return void timeline.unreadable(`${subject} cannot be read: ${yaml.reason}`);
   if (yaml instanceof YamlProblem) {
     if (templated) return void timeline.unreadable(`${subject} is not YAML until Jinja has rendered it`);

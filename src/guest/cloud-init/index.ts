@@ -19,6 +19,7 @@ import { MergedConfig } from "./merge.js";
 import type { Module } from "./module.js";
 import { addYumRepositories, configureApt, installPackages } from "./packages.js";
 import { CLOUD_CONFIG, type Part, splitIntoParts } from "./parts.js";
+import { saltMinion } from "./salt-minion.js";
 import { writeDeferredFiles, writeFiles } from "./write-files.js";
 
 const bootcmd: Module = (timeline, config) => runCommandList(timeline, config.get("bootcmd"), { stage: "bootcmd" });
@@ -45,6 +46,7 @@ const MODULES: readonly Module[] = [
   puppet,
   chef,
   ansible,
+  saltMinion,
 ];
 
 function mergeConfigs(timeline: Timeline, parts: readonly Part[]): Node {

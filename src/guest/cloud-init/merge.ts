@@ -1,5 +1,7 @@
 // cloud-init's mergers, which join each cloud-config part to those before it.
+
 import { hasHole } from "../../model/holes.js";
+import { isKeptIn } from "../losses.js";
 import { Node } from "../node.js";
 import type { Timeline } from "../timeline.js";
 
@@ -73,27 +75,6 @@ class Merging {
     });
     return earlier.with(replaced);
   }
-}
-
-function every(answers: readonly (boolean | undefined)[]): boolean | undefined {
-  return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
-}
-
-/** Whether all that `part` says is still said by `whole`. Undefined when holes decide it. */
-export function isKeptIn(part: Node, whole: Node): boolean | undefined {
-  if (part.value === whole.value || !part.present) return true;
-  if (whole.unknown || part.unknown) return undefined;
-  if (part.isMap) return every(part.entries.map(([key, value]) => isKeptIn(value, whole.get(key))));
-  if (!part.isList) return hasHole(`${part.text}${whole.text}`) ? undefined : false;
-  const kept = new Set(whole.items.map(spell));
-  const lost = part.items.filter((item) => !kept.has(spell(item)));
-  if (lost.length === 0) return true;
-  return lost.every((item) => item.unknown) || whole.items.some((item) => item.unknown) ? undefined : false;
-}
-
-function spell(node: Node): string {
-  if (node.isMap) return `{${node.entries.map(([key, value]) => `${key}:${spell(value)}`).sort()}}`;
-  return node.isList ? `[${node.items.map(spell)}]` : JSON.stringify(node.value);
 }
 
 export interface ConfigPart {

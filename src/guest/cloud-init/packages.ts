@@ -4,7 +4,8 @@ import { aptRepositories, fetchPackages, repositoryAt } from "../packages.js";
 import { https, remoteOf } from "../remote.js";
 import { quoteWord, runShell } from "../shell/index.js";
 import { during, type Timeline } from "../timeline.js";
-import { inFinalStage, knownItems, type Module } from "./module.js";
+import { knownItems } from "../unknown-items.js";
+import { inFinalStage, type Module } from "./module.js";
 
 const APT = "cloud-init apt";
 

@@ -1,7 +1,9 @@
 // How cloud-init takes user data apart, before any of it runs.
+
 import { hasHole } from "../../model/holes.js";
 import { Unknown } from "../../model/value.js";
-import { isGzip, unknownText } from "../encodings.js";
+import { isGzip } from "../encodings.js";
+import { renderJinja } from "../jinja.js";
 import { remoteOf } from "../remote.js";
 import type { Timeline } from "../timeline.js";
 import { readDocument } from "./document.js";
@@ -47,16 +49,6 @@ function detect(text: string): string | undefined {
     .slice(0, 32)
     .toLowerCase();
   return PREFIXES.find(([prefix]) => start.startsWith(prefix))?.[1];
-}
-
-/** Keeps every line where it is, with expressions as holes and statements left out. */
-function renderJinja(text: string): { text: string; templated: boolean } {
-  const value = unknownText("a Jinja template fills it in at boot");
-  const rendered = text
-    .replace(/^\s*##.*/, "")
-    .replace(/\{\{[^{}]*\}\}/g, value)
-    .replace(/\{%[^%]*%\}|\{#[^#]*#\}/g, (statement) => statement.replace(/[^\n]/g, ""));
-  return { text: rendered, templated: text.includes("{%") };
 }
 
 class Splitter {
@@ -148,7 +140,7 @@ class Splitter {
   }
 
   private template(part: Part): void {
-    const rendered = renderJinja(part.text);
+    const rendered = renderJinja(part.text.replace(/^\s*##.*/, ""));
     const name = part.name ?? "the user data";
     if (rendered.templated) this.timeline.gap(`Jinja statements decide at boot what ${name} holds`);
     const type = detect(rendered.text);

@@ -4,7 +4,8 @@ import { writeFile } from "../files.js";
 import { describePlace, type Node } from "../node.js";
 import { remoteOf } from "../remote.js";
 import { during, perhaps, type Timeline } from "../timeline.js";
-import { knownItems, type Module } from "./module.js";
+import { knownItems } from "../unknown-items.js";
+import type { Module } from "./module.js";
 
 export const WRITE_FILES = "cloud-init write_files";
 

@@ -29,6 +29,13 @@ export interface YamlDocument {
   readonly duplicates: readonly DuplicateKey[];
 }
 
+export interface Reading {
+  /** The part of the user data that the text is. */
+  readonly part?: string | undefined;
+  /** For readers built on libyaml or Go's port of it, which take tabs and question marks that PyYAML refuses. */
+  readonly libyaml?: boolean;
+}
+
 class Composer {
   readonly duplicates: DuplicateKey[] = [];
   private readonly anchors = new Map<string, { node: Node; size: number }>();
@@ -40,7 +47,7 @@ class Composer {
   constructor(
     private readonly text: string,
     private readonly events: readonly Event[],
-    private readonly part: string | undefined,
+    private readonly reading: Reading,
   ) {
     this.lineEnd = text.indexOf("\n");
   }
@@ -90,10 +97,11 @@ class Composer {
     const line = this.advanceTo(event.valueStart);
     const text = event.valueStart < 0 ? "" : getScalarValue(this.text, event);
     if (tag === "!!binary" && !hasHole(text)) return new Node(Buffer.from(text, "base64").toString("latin1"), line);
-    if (event.style !== SCALAR_STYLE.PLAIN || tag === "!!str") return new Node(text, line, this.part);
-    if (inFlow && text.includes("?")) this.fail("an unquoted value inside brackets holds a question mark");
-    if (text === "=") this.fail("an equals sign on its own needs quotes");
-    return new Node(resolvePlain(text), line, this.part);
+    if (event.style !== SCALAR_STYLE.PLAIN || tag === "!!str") return new Node(text, line, this.reading.part);
+    if (inFlow && !this.reading.libyaml && text.includes("?"))
+      this.fail("an unquoted value inside brackets holds a question mark");
+    if (text === "=" && !this.reading.libyaml) this.fail("an equals sign on its own needs quotes");
+    return new Node(resolvePlain(text), line, this.reading.part);
   }
 
   private collection(event: SequenceEvent | MappingEvent): Node {
@@ -102,7 +110,7 @@ class Composer {
     while (this.events[this.next]?.type !== EVENT_ID.POP)
       children.push(this.node(event.style === COLLECTION_STYLE.FLOW));
     this.next++;
-    return new Node(event.type === EVENT_ID.SEQUENCE ? children : this.mapping(children), line, this.part);
+    return new Node(event.type === EVENT_ID.SEQUENCE ? children : this.mapping(children), line, this.reading.part);
   }
 
   private mapping(children: readonly Node[]): Map<string, Node> {
@@ -120,7 +128,7 @@ class Composer {
       }
       const earlier = entries.get(key);
       if (earlier && !hasHole(key)) {
-        const discarded = new Node(earlier.value, keyLines.get(key), this.part);
+        const discarded = new Node(earlier.value, keyLines.get(key), this.reading.part);
         this.duplicates.push({ key, discarded, kept: name.with(value.value) });
       }
       entries.set(key, value);
@@ -146,13 +154,13 @@ function lineOfStrayTab(text: string, events: readonly Event[]): number | undefi
 }
 
 /** Reads one document as PyYAML's safe loader does. */
-export function parseYaml(source: string, part?: string): YamlDocument | YamlProblem {
+export function parseYaml(source: string, reading: Reading = {}): YamlDocument | YamlProblem {
   const read = readEvents(source);
   if (read instanceof YamlProblem) return read;
-  const tabLine = source.includes("\t") ? lineOfStrayTab(read.text, read.events) : undefined;
+  const tabLine = !reading.libyaml && source.includes("\t") ? lineOfStrayTab(read.text, read.events) : undefined;
   if (tabLine) return new YamlProblem("a tab stands outside quotes, where only spaces may", tabLine);
   try {
-    const composer = new Composer(read.text, read.events, part);
+    const composer = new Composer(read.text, read.events, reading);
     return { root: composer.document(), duplicates: composer.duplicates };
   } catch (problem) {
     if (problem instanceof YamlProblem) return problem;

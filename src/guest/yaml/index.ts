@@ -1,7 +1,7 @@
 import { asHole, hasHole } from "../../model/holes.js";
 import { Unknown } from "../../model/value.js";
 import { isInert } from "../unknowns.js";
-import { parseYaml, type YamlDocument } from "./compose.js";
+import { parseYaml, type Reading, type YamlDocument } from "./compose.js";
 import { YamlProblem } from "./events.js";
 
 export { YamlProblem };
@@ -12,8 +12,8 @@ export interface Yaml extends YamlDocument {
 }
 
 /** Reads text that may hold holes. A problem is given only when no value of theirs could mend it. */
-export function readYaml(text: string, part?: string): Yaml | YamlProblem | Unknown {
-  const parsed = parseYaml(text, part);
+export function readYaml(text: string, reading: Reading = {}): Yaml | YamlProblem | Unknown {
+  const parsed = parseYaml(text, reading);
   if (!(parsed instanceof YamlProblem)) return parsed;
   if (parsed.overLimit) return new Unknown(parsed.reason);
   if (!hasHole(text)) return parsed;
@@ -22,7 +22,7 @@ export function readYaml(text: string, part?: string): Yaml | YamlProblem | Unkn
   const isWhole = (line: string) => asHole(line.trim());
   const missing = lines.map(isWhole).find(Boolean);
   if (missing) {
-    const rest = parseYaml(lines.map((line) => (isWhole(line) ? "" : line)).join("\n"), part);
+    const rest = parseYaml(lines.map((line) => (isWhole(line) ? "" : line)).join("\n"), reading);
     if (!(rest instanceof YamlProblem)) return { ...rest, missing };
   }
   const mayMend = (line: string, at: number) => hasHole(line) && (at + 1 === parsed.line || !isInert(line));

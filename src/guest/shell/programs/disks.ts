@@ -52,12 +52,13 @@ function mountCommand({ timeline, context, args }: Call): void {
   const [label, uuid] = [options.value("-L", "--label"), options.value("-U", "--uuid")];
   const named = label ? [`LABEL=${label}`] : uuid ? [`UUID=${uuid}`] : [];
   const [device, mountPoint] = [...named, ...options.operands];
-  if (!device || !mountPoint || options.has("-B", "--bind", "--rbind", "--move")) return;
+  if (!device || !mountPoint || options.has("--move")) return;
+  const flags = [...options.all("-o", "--options"), ...(options.has("-B", "--bind", "--rbind") ? ["bind"] : [])];
   mount(timeline, context, {
     device,
     mountPoint,
     type: options.value("-t", "--types"),
-    options: options.all("-o", "--options").join(","),
+    options: flags.join(","),
   });
 }
 

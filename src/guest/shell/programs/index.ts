@@ -7,6 +7,7 @@ import { DOWNLOAD_PROGRAMS } from "./downloads.js";
 import { FILE_PROGRAMS } from "./files.js";
 import { INSTALLER_PROGRAMS } from "./installers.js";
 import { PACKAGE_PROGRAMS } from "./packages.js";
+import { SALT_PROGRAMS } from "./salt.js";
 import { SERVICE_PROGRAMS } from "./services.js";
 
 const PROGRAMS = new Map([
@@ -16,6 +17,7 @@ const PROGRAMS = new Map([
   ...FILE_PROGRAMS,
   ...INSTALLER_PROGRAMS,
   ...PACKAGE_PROGRAMS,
+  ...SALT_PROGRAMS,
   ...SERVICE_PROGRAMS,
 ]);
 

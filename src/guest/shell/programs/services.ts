@@ -15,6 +15,8 @@ function systemctl({ timeline, context, args, shell }: Call): void {
       if (PROXY_VARIABLE.test(name)) timeline.configure(context, "proxy", "systemctl set-environment", [value]);
     }
   }
+  if (/^(enable|(re)?start)$/.test(command))
+    for (const unit of operands) timeline.system.services.add(unit.replace(/\.service$/, ""));
   if (!/^(re)?start$/.test(command) && !(command === "enable" && options.has("--now"))) return;
   for (const unit of operands)
     for (const step of unitCommands(timeline.system, unit, context)) shell(step.text, step.context);

@@ -1,0 +1,54 @@
+import type { AccountStep, Boot, Step } from "../../src/model/boot.js";
+import { hasHole } from "../../src/model/holes.js";
+
+export interface Account {
+  readonly type: "user" | "group";
+  readonly name: string;
+}
+
+export interface Use extends Account {
+  readonly step: Step;
+  /** Its place among the boot's steps. */
+  readonly at: number;
+}
+
+function accountsUsedBy(step: Step): Account[] {
+  if (step.kind === "account") return (step.requiredGroups ?? []).map((name) => ({ type: "group", name }));
+  if (step.kind !== "write") return [];
+  return (["user", "group"] as const).flatMap((type) => {
+    const name = step[type];
+    return name ? [{ type, name }] : [];
+  });
+}
+
+/** Packages, playbooks and unseen scripts make accounts without saying which. */
+function mayCreateAccounts(step: Step): boolean {
+  if (step.kind === "account") return hasHole(step.name);
+  return step.kind === "run" || (step.kind === "fetch" && step.purpose === "packages");
+}
+
+/** When a boot uses and creates each account. */
+export class Ledger {
+  readonly uses: Use[] = [];
+  private readonly creations = new Map<string, { step: AccountStep; at: number }>();
+  private readonly firstOpaque: number;
+
+  constructor(readonly boot: Boot) {
+    this.firstOpaque = boot.steps.findIndex(mayCreateAccounts);
+    for (const [at, step] of boot.steps.entries()) {
+      for (const account of accountsUsedBy(step))
+        if (!/^\d+$/.test(account.name)) this.uses.push({ ...account, step, at });
+      if (step.kind === "account" && !this.creation(step))
+        this.creations.set(`${step.type} ${step.name}`, { step, at });
+    }
+  }
+
+  creation({ type, name }: Account): { step: AccountStep; at: number } | undefined {
+    return this.creations.get(`${type} ${name}`);
+  }
+
+  /** A step before `at` that may create any account. */
+  opaqueBefore(at: number): Step | undefined {
+    return this.firstOpaque >= 0 && this.firstOpaque < at ? this.boot.steps[this.firstOpaque] : undefined;
+  }
+}

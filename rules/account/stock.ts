@@ -1,0 +1,30 @@
+// The accounts that an image can be taken to have when it has no manifest.
+import type { Boot } from "../../src/model/boot.js";
+import type { Account } from "./ledger.js";
+
+const words = (list: string) => new Set(list.split(" "));
+
+const EVERYWHERE = {
+  user: words("root bin daemon nobody sshd lp mail sync games adm"),
+  group: words(
+    "root bin daemon sys adm tty disk lp mail users nobody nogroup wheel sudo audio video dialout cdrom utmp systemd-journal",
+  ),
+};
+const CLOUD_IMAGES = {
+  user: words("www-data syslog backup proxy systemd-network systemd-resolve"),
+  group: words("www-data syslog backup proxy shadow staff plugdev netdev crontab systemd-network systemd-resolve"),
+};
+const COREOS = {
+  user: words("core kube etcd ceph chrony polkitd"),
+  group: words("core kube etcd ceph chrony polkitd docker"),
+};
+
+/** cloud-init creates one of these, by distribution, in its users module. */
+export const DEFAULT_USERS = words(
+  "ubuntu debian admin ec2-user rocky almalinux centos cloud-user fedora opensuse sles alpine arch",
+);
+
+export function isStock({ type, name }: Account, reader: Boot["reader"]): boolean {
+  if (EVERYWHERE[type].has(name)) return true;
+  return (reader !== "Ignition" && CLOUD_IMAGES[type].has(name)) || (reader !== "cloud-init" && COREOS[type].has(name));
+}

@@ -1,0 +1,46 @@
+import { systemOf } from "../../src/guest/system-image.js";
+import type { Instance } from "../../src/model/model.js";
+import { defineRule, type Fault } from "../../src/model/rule.js";
+import { defectsOf, machineConfigDefects } from "./defects.js";
+
+/** User data that is valid, but not for the program that this image runs. */
+function wrongForImage(instance: Instance): Fault | undefined {
+  const { reader, spec } = instance.boot;
+  const system = reader && systemOf(instance);
+  if (!system) return undefined;
+  const image = `the image ${system.proven ? "is" : "is named as"} ${system.name}`;
+  const fault = {
+    subject: "image",
+    severity: system.proven ? "error" : "warning",
+    site: instance.userData.site,
+  } as const;
+  if (reader !== system.reader) {
+    const message = `The user data is written for ${reader}, but ${image}, which runs ${system.reader} instead.`;
+    return { ...fault, message, fix: `Rewrite it for ${system.reader}, or boot an image that has ${reader}.` };
+  }
+  if (!spec || !system.spec || spec === system.spec) return undefined;
+  const message = `The user data uses Ignition spec ${spec}, but ${image}, whose Ignition accepts only spec ${system.spec}.`;
+  return { ...fault, message, fix: `Rewrite the config in spec ${system.spec}.` };
+}
+
+export default defineRule({
+  id: "user-data/invalid",
+  summary: "The guest ignores or rejects the user data, or the cloud refuses it.",
+  severity: "error",
+  *check(instance) {
+    const { refusal, site } = instance.userData;
+    if (refusal) {
+      yield {
+        subject: "refused",
+        message: `${instance.cloud.name} refuses the user data: ${refusal.reason}.`,
+        fix: refusal.fix,
+        site,
+      };
+      return;
+    }
+    yield* defectsOf(instance.boot, "invalid", site);
+    const mismatch = wrongForImage(instance);
+    if (mismatch) yield mismatch;
+  },
+  checkResources: (model) => machineConfigDefects(model, "invalid"),
+});

@@ -1,0 +1,50 @@
+import { Unknown } from "../../model/value.js";
+import { unknownText } from "../encodings.js";
+import type { Node } from "../node.js";
+import { readYaml, YamlProblem } from "../yaml/index.js";
+import { dataUrl } from "./resources.js";
+
+/** Steps are the same in every 3.x spec, so the exact one that a variant emits does not matter. */
+const VERSION = "3.3.0";
+const LOCAL_FILE = unknownText("Butane reads it from a local file");
+
+const camelCase = (key: string) => key.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
+
+function translateEntry(key: string, value: Node): [string, unknown] {
+  if (key === "inline") return ["source", dataUrl(value.text ?? "")];
+  if (key === "local") return ["source", dataUrl(LOCAL_FILE)];
+  if (key === "contents_local") return ["contents", LOCAL_FILE];
+  // Butane reads a scalar as the type of its field, so a user named 1234 or no is a string.
+  return [
+    camelCase(key),
+    /^(name|label|contents)$/.test(key) && value.text !== undefined ? value.text : translate(value),
+  ];
+}
+
+function translate(node: Node): unknown {
+  if (node.isList) return node.items.map(translate);
+  return node.isMap ? Object.fromEntries(node.entries.map(([key, value]) => translateEntry(key, value))) : node.value;
+}
+
+function transpile(text: string): Record<string, unknown> | Unknown {
+  const yaml = readYaml(text, { libyaml: true });
+  if (yaml instanceof Unknown) return yaml;
+  if (yaml instanceof YamlProblem) return new Unknown(`line ${yaml.line} of its Butane source is not valid YAML`);
+  const { root, missing } = yaml;
+  if (missing) return missing;
+  if (!/^(fcos|flatcar|r4e|fiot)$/.test(root.get("variant").text ?? "") || root.get("storage").get("trees").present)
+    return new Unknown("only the provider can transpile its Butane source");
+  const section = (key: string) => translate(root.get(key));
+  const ignition = { ...(section("ignition") as object | undefined), version: VERSION };
+  return { ignition, passwd: section("passwd"), storage: section("storage"), systemd: section("systemd") };
+}
+
+/** An Ignition config that does what ct_config's would. It is not the same text, so it has no hash or size. */
+export function renderButane(content: string, snippets: readonly string[] = []): string | Unknown {
+  const configs = [content, ...snippets].map(transpile);
+  const unknown = configs.find((config) => config instanceof Unknown);
+  if (unknown) return unknown;
+  if (snippets.length === 0) return JSON.stringify(configs[0]);
+  const merge = configs.map((config) => ({ source: dataUrl(JSON.stringify(config)) }));
+  return JSON.stringify({ ignition: { version: VERSION, config: { merge } } });
+}
