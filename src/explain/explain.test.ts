@@ -54,7 +54,7 @@ describe("the timeline", () => {
   });
 
   test("nothing after an unreachable metadata service is fine", async () => {
-    const [{ steps }] = (await inCase("net-metadata-port-blocked")).instances;
+    const [{ steps }] = (await inCase("aws-metadata-endpoint-disabled")).instances;
     expect(steps[1]).toMatchObject({ kind: "metadata", status: "failing" });
     expect(steps.slice(2).map(({ status }) => status)).not.toContain("fine");
   });

@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { check, defineRule, exitStatus, formatReport, InputError } from "../src/index.js";
+import { CLUSTER, node, PACKAGE } from "./command.js";
+import { checkHcl, findingsOf, ROOT, uncheckedOf } from "./harness.js";
+
+const read = (...parts) => readFileSync(path.join(...parts), "utf8");
+const manifest = JSON.parse(read(ROOT, "package.json"));
+const bundle = readdirSync(path.join(PACKAGE, "dist"))
+  .map((name) => read(PACKAGE, "dist", name))
+  .join("");
+
+test("has none of the scripts that break a global install from git", () => {
+  const building = ["prepare", "prepack", "build", "preinstall", "install", "postinstall"];
+  expect(building.filter((name) => name in manifest.scripts)).toEqual([]);
+});
+
+test("the lockfile names no registry", () => {
+  expect(read(ROOT, "package-lock.json")).not.toContain('"resolved"');
+});
+
+test("the bundle imports every dependency, and no development one", () => {
+  const isImported = (name) =>
+    new RegExp(`(from |import ?\\(?|[rR]equire\\w*\\(|url\\)\\()"${name}(/.*)?"`).test(bundle);
+  expect(Object.keys(manifest.dependencies).filter((name) => !isImported(name))).toEqual([]);
+  expect(Object.keys(manifest.devDependencies).filter(isImported)).toEqual([]);
+});
+
+test("the bundle holds no one else's code and no path of the machine that built it", () => {
+  expect(bundle).not.toContain("// node_modules/");
+  expect(bundle).not.toContain(ROOT);
+});
+
+test("importing the library changes nothing in the process", () => {
+  const script = `
+    import { cachedDataVersionTag } from "node:v8";
+    const state = () => JSON.stringify([Object.keys(globalThis), process.eventNames(), process.exitCode, cachedDataVersionTag()]);
+    const before = state();
+    const library = await import("tfcheck");
+    console.log(state() === before, Object.keys(library).join(" "));`;
+  expect(node(["--input-type=module", "--eval", script], { cwd: PACKAGE })).toMatchObject({
+    stdout: "true InputError Unknown check defineRule exitStatus formatReport hasHole\n",
+    stderr: "",
+  });
+});
+
+test("the library checks with a rule of its caller's, and formats the report", async () => {
+  const named = defineRule({
+    id: "site/named",
+    summary: "Names.",
+    severity: "warning",
+    check: ({ name }) => [{ message: name }],
+  });
+  const report = await check({ cwd: CLUSTER, inputs: ["plan.json"], rules: [named], only: ["site/*"] });
+  expect(formatReport(report, "text")).toContain("warning: demo-control [site/named]");
+  expect([exitStatus(report), exitStatus(report, { failOn: "warning" })]).toEqual([0, 1]);
+  await expect(check({ cwd: CLUSTER, inputs: ["absent.json"] })).rejects.toBeInstanceOf(InputError);
+});
+
+const PLUGIN = path.join(ROOT, "examples/plugin");
+
+test.each([
+  ["the example", (text) => text, 1, 0],
+  ["a download over https", (text) => text.replace("http:", "https:"), 0, 0],
+  [
+    "user data that is not known",
+    (text) => `variable "data" {}\n${text.replace(/<<-EOT[\s\S]*EOT/, "var.data")}`,
+    0,
+    1,
+  ],
+])("the example plugin on %s", async (_name, edit, findings, unchecked) => {
+  const report = await checkHcl(edit(read(PLUGIN, "main.tf")), { config: path.join(PLUGIN, "tfcheck.yaml") });
+  expect(findingsOf(report, "site/plain-http")).toHaveLength(findings);
+  expect(uncheckedOf(report, "site/plain-http")).toHaveLength(unchecked);
+});
