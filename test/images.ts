@@ -1,3 +1,6 @@
+// Builders for the tests of images and volumes.
+import { bootOf } from "../src/guest/index.js";
+
 /** A manifest in which each `name: [uid, gid, home?]` is a user with a group of its own. */
 export function image(name, accounts, sections = {}) {
   const entries = Object.entries(accounts);
@@ -11,3 +14,70 @@ export function image(name, accounts, sections = {}) {
     ...sections,
   };
 }
+
+const ADDRESS = "machine.test";
+
+export const volume = (name, fields = {}) => ({
+  address: `volume.${name}`,
+  name,
+  label: name,
+  fate: "kept",
+  devices: [],
+  site: { address: ADDRESS },
+  ...fields,
+});
+
+export const cloudConfig = (config) => `#cloud-config\n${JSON.stringify(config)}`;
+export const mounting = (...mounts) => cloudConfig({ mounts });
+export const userPin = (name, uid, gid, fields = {}) => ({
+  kind: "user",
+  name,
+  uid,
+  gid,
+  origin: "tfcheck.yaml",
+  ...fields,
+});
+
+/** A rule's verdicts on a machine that is replaced, from image "old" to "new", with its user data unchanged. */
+export function verdictsOf(rule, { before, after, ignored, owners, pins = [], userData = null, steps = [], ...given }) {
+  const { hasPlan = true, changed = false, image: imageFields, ...fields } = given;
+  const settings = { ansibleInit: { encoding: "indexed", provides: {} }, pins, volumes: [{ match: "*", owners }] };
+  const expects = { collections: [], playbooks: [], fetches: [], needs: { users: [], groups: [] } };
+  const site = (attribute) => ({ address: ADDRESS, path: [attribute] });
+  const machine = {
+    address: ADDRESS,
+    cloud: { id: "openstack", name: "OpenStack", guestDecodesBase64: false },
+    change: "replace",
+    boots: true,
+    image: {
+      before: { name: "old" },
+      after: { name: "new" },
+      swapped: true,
+      root: "local",
+      site: site("image"),
+      ...imageFields,
+    },
+    userData: { content: userData, changed, site: site("user_data") },
+    volumes: [volume("data")],
+    volumeGaps: [],
+    ...fields,
+  };
+  const boot = bootOf(machine, expects, settings);
+  const extra = steps.map((step) => ({ stage: "Ignition", origin: "user-data", certainty: "certain", ...step }));
+  const instance = {
+    ...machine,
+    expects,
+    boot: { ...boot, steps: [...extra, ...boot.steps] },
+    manifests: { before, after, ignored },
+  };
+  return [...rule.check(instance, { hasPlan, settings })].map((verdict) => ({
+    ...verdict,
+    level: "unchecked" in verdict ? "unchecked" : (verdict.severity ?? rule.severity),
+  }));
+}
+
+/** "error", "warning", "note" or "unchecked" for each verdict, joined by spaces. */
+export const levelsOf = (rule, machine) =>
+  verdictsOf(rule, machine)
+    .map(({ level }) => level)
+    .join(" ");

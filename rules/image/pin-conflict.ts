@@ -1,4 +1,5 @@
 import { holdersOf } from "../../src/images/diff.js";
+import { showUnresolved } from "../../src/images/swap/accounts.js";
 import { holdingsOf } from "../../src/images/swap/holdings.js";
 import { type AnyPin, pinsOf, showOrigin } from "../../src/images/swap/pins.js";
 import { showImage } from "../../src/images/swap/swap.js";
@@ -11,7 +12,7 @@ import { listOf } from "../../src/support/words.js";
 
 interface Conflict {
   readonly pin: AnyPin;
-  /** What the pin asks for, and what the image has. */
+  /** What the pin asks for, and what the image gives to whom. */
   readonly wants: string;
   readonly finds: string;
   /** Set for a user's gid that is another user's own group, which may be meant. */
@@ -26,7 +27,7 @@ function disagreements(pin: AnyPin, image: Manifest): Conflict[] {
   );
   return (["uid", "gid"] as const).flatMap((field) =>
     baked?.[field] !== undefined && pin[field] !== undefined && baked[field] !== pin[field]
-      ? [{ pin, wants: `${field} ${pin[field]}`, finds: `already has it with ${field} ${baked[field]}` }]
+      ? [{ pin, wants: `${field} ${pin[field]}`, finds: `${field} ${baked[field]} to ${showName(pin.name)}` }]
       : [],
   );
 }
@@ -42,9 +43,7 @@ function takenId(pin: AnyPin, image: Manifest, earlier: readonly AnyPin[]): Conf
         other.step?.modifiesExisting && other.kind === pin.kind && other.name === name && (other[field] ?? id) !== id,
     );
   const holder = holders.find((name) => !movedAway(name));
-  return holder === undefined
-    ? []
-    : [{ pin, wants: `${field} ${id}`, finds: `gives ${field} ${id} to ${showName(holder)}` }];
+  return holder === undefined ? [] : [{ pin, wants: `${field} ${id}`, finds: `${field} ${id} to ${showName(holder)}` }];
 }
 
 /** A primary group may be shared, as `users` is, so only another user's own group is someone else's. */
@@ -55,7 +54,7 @@ function takenPrimaryGroup(pin: AnyPin, image: Manifest): Conflict[] {
     (group) => group !== pin.name && own(image.users, group)?.gid === gid,
   );
   if (name === undefined) return [];
-  return [{ pin, wants: `gid ${gid}`, finds: `gives gid ${gid} to ${showName(name)}`, sharedGroup: { name, gid } }];
+  return [{ pin, wants: `gid ${gid}`, finds: `gid ${gid} to ${showName(name)}`, sharedGroup: { name, gid } }];
 }
 
 const conflictsWith = memoize((image: Manifest) =>
@@ -78,7 +77,7 @@ function faultOf(instance: Instance, name: string, conflicts: readonly Conflict[
   const parts = (key: "wants" | "finds") => listOf(unique(conflicts.map((conflict) => conflict[key])));
   const step = conflicts.find(({ pin }) => pin.step)?.pin.step;
   return {
-    message: `${showName(name)} is pinned to ${parts("wants")}, but image ${image} ${parts("finds")}.`,
+    message: `${showName(name)} is pinned to ${parts("wants")}, but image ${image} gives ${parts("finds")}.`,
     evidence: unique(conflicts.map(({ pin }) => `pinned in ${showOrigin(pin)}`)),
     fix:
       `Create ${showName(name)} with the pinned ids in the image build, before any package is installed. ` +
@@ -104,10 +103,7 @@ export default defineRule({
     // On an image that the machine already runs, the pins have been applied before.
     if (instance.change !== "create" && image.swapped === false) return;
     if (manifests.after) {
-      for (const { name, origin, unresolved } of pins.filter((pin) => pin.unresolved))
-        yield {
-          unchecked: `${showName(name)} is pinned in ${origin}, but ${unresolved}; give its ids under pins in tfcheck.yaml`,
-        };
+      for (const pin of pins) if (pin.unresolved) yield { unchecked: `${showName(pin.name)} ${showUnresolved(pin)}` };
     } else if (image.swapped !== true || holdingsOf(instance, settings).length === 0) {
       const names = listOf(unique(pins.map(({ name }) => showName(name))));
       yield {

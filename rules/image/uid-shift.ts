@@ -10,7 +10,7 @@ import {
   ownersSnippet,
   showHolding,
 } from "../../src/images/swap/holdings.js";
-import { attachedVolumes, userDataGap } from "../../src/images/swap/placement.js";
+import { attachedVolumes, showVolumes, userDataGap } from "../../src/images/swap/placement.js";
 import { type Comparison, comparisonOf, showSwap } from "../../src/images/swap/swap.js";
 import { showName } from "../../src/images/text.js";
 import type { Instance, Model } from "../../src/model/model.js";
@@ -109,7 +109,7 @@ function* compared(instance: Instance, comparison: Comparison, holdings: readonl
 function* withoutPlan(instance: Instance, { settings }: Model): Iterable<Undecided> {
   const volumes = attachedVolumes(instance).filter((volume) => declaredOwners(settings, volume)?.length !== 0);
   if (volumes.length === 0) return;
-  const labels = listOf(volumes.map(({ label }) => label));
+  const labels = showVolumes(volumes, "and");
   yield { unchecked: `image swaps need a plan: HCL alone does not show which image wrote the data on ${labels}` };
 }
 

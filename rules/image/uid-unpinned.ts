@@ -4,18 +4,21 @@ import { type Holding, holdingsOf, ownershipOf, ownersSnippet, showHolding } fro
 import { type Comparison, comparisonOf, showImage, showSwap } from "../../src/images/swap/swap.js";
 import { showName } from "../../src/images/text.js";
 import type { Instance } from "../../src/model/model.js";
-import { defineRule, type Fault } from "../../src/model/rule.js";
+import { defineRule, type Fault, type Verdict } from "../../src/model/rule.js";
 import { unique } from "../../src/support/collections.js";
 import { listOf } from "../../src/support/words.js";
 
 const showVolumes = (holdings: readonly Holding[]) => listOf(holdings.map(showHolding), Infinity);
 
-function* unpinnedOwners(instance: Instance, comparison: Comparison, holding: Holding): Iterable<Fault> {
-  const owners = (holding.declared ?? comparison.affected).flatMap((name) => {
-    const unpinned = comparison.outcome(name).kind === "unpinned";
-    const ownership = unpinned ? ownershipOf(holding, name, homesOf(comparison, name)) : undefined;
-    return ownership ? [{ name, ...ownership }] : [];
-  });
+function* unpinnedOwners(instance: Instance, comparison: Comparison, holding: Holding): Iterable<Verdict> {
+  const owners: { name: string; because: string }[] = [];
+  for (const name of holding.declared ?? comparison.affected) {
+    const outcome = comparison.outcome(name);
+    if (outcome.kind !== "unpinned") continue;
+    const ownership = ownershipOf(holding, name, homesOf(comparison, name));
+    if (ownership && outcome.doubt) yield { unchecked: `${showName(name)} ${outcome.doubt}` };
+    else if (ownership) owners.push({ name, because: ownership.because });
+  }
   if (owners.length === 0) return;
   const names = listOf(owners.map(({ name }) => showName(name)));
   yield {

@@ -1,21 +1,13 @@
-import { type DiskUse, diskUses, userDataGap } from "../../src/images/swap/placement.js";
+import { type DiskUse, diskUses, showVolumes, userDataGap } from "../../src/images/swap/placement.js";
 import { type FormatStep, siteOf } from "../../src/model/boot.js";
 import type { Volume } from "../../src/model/machine.js";
 import type { Instance } from "../../src/model/model.js";
 import { defineRule, type Fault, type Verdict } from "../../src/model/rule.js";
 import { Unknown } from "../../src/model/value.js";
-import { listOf } from "../../src/support/words.js";
 
 const FORMAT_ONLY_IF_EMPTY =
   "Format it only when it has no filesystem: partition: auto in fs_setup, overwrite: false in disk_setup, " +
   'wipeFilesystem: false in Ignition, or "blkid DEVICE || mkfs ..." in a script.';
-
-const showVolumes = (volumes: readonly Volume[]) =>
-  listOf(
-    volumes.map(({ label }) => label),
-    6,
-    "or",
-  );
 
 function* lostWithMachine({ volumes, change }: Instance): Iterable<Verdict> {
   for (const { fate, label, loss, site } of volumes) {

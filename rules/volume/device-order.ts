@@ -1,4 +1,4 @@
-import { attachedVolumes, diskUses, isKernelName } from "../../src/images/swap/placement.js";
+import { attachedVolumes, diskUses, isKernelName, showVolumes } from "../../src/images/swap/placement.js";
 import { siteOf } from "../../src/model/boot.js";
 import { defineRule } from "../../src/model/rule.js";
 import { unique } from "../../src/support/collections.js";
@@ -17,7 +17,7 @@ export default defineRule({
     const devices = listOf(unique(picks.map((use) => use.step.device)));
     yield {
       message: `User data names ${devices}, but the guest may find its ${volumes.length} data volumes in any order.`,
-      evidence: [`the volumes are ${listOf(volumes.map(({ label }) => label))}`],
+      evidence: [`the volumes are ${showVolumes(volumes, "and")}`],
       fix: "Format each volume by its /dev/disk/by-id path, which holds the volume's id, and mount it by LABEL.",
       site: siteOf(instance, step),
       step,

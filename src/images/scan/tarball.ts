@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import path from "node:path";
-import { Readable } from "node:stream";
+import { PassThrough } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
@@ -19,16 +19,15 @@ const USUALLY_READ = /\/(etc|lib)\/(passwd|group|subuid|subgid|os-release)$/;
 
 const absolute = (name: string) => path.posix.resolve("/", name);
 
-async function decompressed(file: string): Promise<AsyncIterable<Buffer>> {
-  const chunks: AsyncIterableIterator<Buffer> = createReadStream(file, { highWaterMark: 1 << 20 }).iterator();
-  const first = await chunks.next();
+/** Looks at the first chunk and not at the file, which may be a pipe. */
+async function openArchive(file: string): Promise<{ chunks: AsyncIterable<Buffer>; gzipped: boolean }> {
+  const rest: AsyncIterableIterator<Buffer> = createReadStream(file, { highWaterMark: 1 << 20 }).iterator();
+  const first = await rest.next();
   async function* whole() {
     if (!first.done) yield first.value;
-    yield* chunks;
+    yield* rest;
   }
-  return !first.done && isGzip(first.value)
-    ? Readable.from(whole()).compose(createGunzip({ chunkSize: 1 << 18 }))
-    : whole();
+  return { chunks: whole(), gzipped: !first.done && isGzip(first.value) };
 }
 
 /** An archive cut between two entries parses well, but lacks the blocks of zeros that end a whole one. */
@@ -54,7 +53,9 @@ async function pass(file: string, visit: (name: string, header: Header) => boole
     }
   };
   try {
-    await Promise.all([pipeline(requireEndMark(await decompressed(file)), archive), consume()]);
+    const { chunks, gzipped } = await openArchive(file);
+    const decoder = gzipped ? createGunzip({ chunkSize: 1 << 18 }) : new PassThrough();
+    await Promise.all([pipeline(chunks, decoder, requireEndMark, archive), consume()]);
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`${displayPath(file)} is a damaged archive, or not a tar archive: ${messageOf(error)}`);

@@ -8,7 +8,10 @@ import type { AnyPin } from "./pins.js";
 
 /** What a swap does to one account's ids. `text` follows the account's name in a sentence. */
 export type Outcome =
-  { readonly kind: "kept" | "unpinned" } | { readonly kind: "shifts" | "may-shift" | "unknown"; readonly text: string };
+  | { readonly kind: "kept" }
+  /** In neither image, and with no pin, unless `doubt` says where one may be. */
+  | { readonly kind: "unpinned"; readonly doubt?: string }
+  | { readonly kind: "shifts" | "may-shift" | "unknown"; readonly text: string };
 
 /** The images, and all else that gives accounts their ids. */
 export interface Accounts {
@@ -25,9 +28,8 @@ type Ids = Partial<Record<"uid" | "gid" | "group", number>>;
 
 const KEPT: Outcome = { kind: "kept" };
 const WORDS = { uid: "uid", gid: "gid", group: "group id", subuid: "subordinate uids", subgid: "subordinate gids" };
+const GIVE_IDS = "give the ids that it has today under pins in tfcheck.yaml";
 const FIRST_SUBORDINATE_ID = 100_000;
-
-const isIn = (image: Manifest, name: string) => Object.hasOwn(image.users, name) || Object.hasOwn(image.groups, name);
 
 /** The image's ids stand, unless a step changes existing accounts. Pins give the ids of accounts that it lacks. */
 function idsOn(image: Manifest, name: string, pins: readonly AnyPin[], created: readonly AccountStep[]): Ids {
@@ -96,33 +98,23 @@ function uncomparedRanges(diff: ManifestDiff, name: string): Outcome {
   };
 }
 
-function unresolvedPin({ pins }: Accounts, name: string): Outcome | undefined {
-  const pin = pins.find((pin) => pin.name === name && pin.unresolved);
-  if (!pin) return undefined;
-  return {
-    kind: "unknown",
-    text: `is pinned in ${pin.origin}, but ${pin.unresolved}; give its ids under pins in tfcheck.yaml`,
-  };
+export function showUnresolved({ origin, unresolved }: AnyPin): string {
+  return `is pinned in ${origin}, but ${unresolved}; ${GIVE_IDS}`;
 }
 
-/** The old image lacks the account, so provisioning or user data made it. */
-function withoutOldAccount(accounts: Accounts, name: string, old: Ids): Outcome {
+function unresolvedPin({ pins }: Accounts, name: string): string | undefined {
+  const pin = pins.find((pin) => pin.name === name && pin.unresolved);
+  return pin && showUnresolved(pin);
+}
+
+/** The old image lacks the user, so provisioning or user data made it. */
+function withoutOldUser(accounts: Accounts, name: string, old: Ids): Outcome {
   // A pin that the new image contradicts is a pin conflict, and is reported as one.
-  if (
-    (old.uid ?? (accounts.pins.some((pin) => pin.kind === "user" && pin.name === name) ? undefined : old.group)) !==
-    undefined
-  )
-    return KEPT;
-  const unresolved = unresolvedPin(accounts, name);
-  if (unresolved) return unresolved;
-  if (isIn(accounts.diff.after, name))
-    return {
-      kind: "unknown",
-      text: "is only in the new image; give the ids that it has today under pins in tfcheck.yaml",
-    };
-  return accounts.gap
-    ? { kind: "unknown", text: `may be pinned in user data, but ${accounts.gap}` }
-    : { kind: "unpinned" };
+  if (old.uid !== undefined) return KEPT;
+  if (Object.hasOwn(accounts.diff.after.users, name))
+    return { kind: "unknown", text: `is only in the new image; ${GIVE_IDS}` };
+  const hidden = accounts.gap && `may be pinned in user data, but ${accounts.gap}`;
+  return { kind: "unpinned", doubt: unresolvedPin(accounts, name) ?? hidden };
 }
 
 function withoutNewAccount(accounts: Accounts, name: string, old: Ids, now: Ids): Outcome {
@@ -132,28 +124,28 @@ function withoutNewAccount(accounts: Accounts, name: string, old: Ids, now: Ids)
   if (changes.length === 0) return range ? reallocatedRange(diff, range) : uncomparedRanges(diff, name);
   const text = `is not in ${showName(diff.after.name)}, and no pin keeps its ids: ${changes.join(", ")}`;
   if (gap) return { kind: "may-shift", text: `${text}, unless user data has one (${gap})` };
-  return unresolvedPin(accounts, name) ?? { kind: "shifts", text };
+  const unresolved = unresolvedPin(accounts, name);
+  return unresolved ? { kind: "unknown", text: unresolved } : { kind: "shifts", text };
+}
+
+function inBothImages({ diff, sameUserData }: Accounts, name: string, old: Ids, now: Ids): Outcome {
+  const changes = [...idChanges(diff, name, old, now), ...rangeChanges(diff, name)];
+  if (changes.length > 0) return { kind: "shifts", text: `changes ${changes.join(", ")}` };
+  const ifNewlyPinned = sameUserData ? [] : idChanges(diff, name, idsOn(diff.before, name, [], []), now);
+  if (ifNewlyPinned.length === 0) return uncomparedRanges(diff, name);
+  return { kind: "may-shift", text: `changes ${ifNewlyPinned.join(", ")}, unless the old user data set the same ids` };
 }
 
 export function outcomeOf(accounts: Accounts, name: string): Outcome {
-  const { diff, pins, created, sameUserData } = accounts;
+  const { diff, pins, created } = accounts;
   const old = idsOn(diff.before, name, pins, created);
   const now = idsOn(diff.after, name, pins, created);
-  if (!isIn(diff.before, name)) return withoutOldAccount(accounts, name, old);
-  const baked = idsOn(diff.before, name, [], []);
-  const vanishes = Object.hasOwn(diff.before.users, name)
-    ? !Object.hasOwn(diff.after.users, name)
-    : !isIn(diff.after, name);
-  if (vanishes) return withoutNewAccount(accounts, name, old, now);
-  const changes = [...idChanges(diff, name, old, now), ...rangeChanges(diff, name)];
-  if (changes.length > 0) return { kind: "shifts", text: `changes ${changes.join(", ")}` };
-  const ifNewlyPinned = sameUserData ? [] : idChanges(diff, name, baked, now);
-  if (ifNewlyPinned.length > 0)
-    return {
-      kind: "may-shift",
-      text: `changes ${ifNewlyPinned.join(", ")}, unless the old user data set the same ids`,
-    };
-  return uncomparedRanges(diff, name);
+  const section = (["users", "groups"] as const).find((section) => Object.hasOwn(diff.before[section], name));
+  if (!section) return withoutOldUser(accounts, name, old);
+  const judge = Object.hasOwn(diff.after[section], name) ? inBothImages : withoutNewAccount;
+  const outcome = judge(accounts, name, old, now);
+  const joinsBakedGroup = section === "groups" && created.some((step) => step.type === "user" && step.name === name);
+  return outcome.kind === "kept" && joinsBakedGroup ? withoutOldUser(accounts, name, old) : outcome;
 }
 
 /** The account's home directories, before and after. */

@@ -3,6 +3,7 @@ import { hasHole, holesIn } from "../../model/holes.js";
 import type { Volume } from "../../model/machine.js";
 import type { Instance } from "../../model/model.js";
 import { memoize } from "../../support/collections.js";
+import { listOf } from "../../support/words.js";
 
 /** A step that formats or mounts, with the data volumes that its device may be. */
 export interface DiskUse {
@@ -83,14 +84,21 @@ class Matcher {
   private byDevice(device: string): Match {
     const identified = this.volumes.filter((volume) => isIdentifiedBy(volume, device));
     if (identified.length > 0) return { volumes: identified, certain: true };
-    const unnumbered = this.volumes.filter(({ id }) => !id || hasHole(id));
-    if (device.startsWith("/dev/disk/by-id/") && (!hasHole(device) || unnumbered.length > 0))
-      return { volumes: unnumbered, certain: this.complete && unnumbered.every(({ fate }) => fate === "new") };
+    if (device.startsWith("/dev/disk/by-id/")) return this.byUnmatchedSerial(device);
     if (hasHole(device)) return device.includes(":/") ? NONE : { volumes: this.volumes, certain: false };
     if (isKernelName(device)) return this.byKernelName(device);
     if (/^((PART)?UUID=|\/dev\/disk\/by-(part)?uuid\/)/.test(device)) return this.oneOf(this.volumes);
     // A logical volume, an array or a bus path may lie on any disk.
     return device.startsWith("/dev/") ? { volumes: this.volumes, certain: false } : NONE;
+  }
+
+  /** A computed serial is most likely cut from an id that is not known yet. A literal one cannot be a new volume's. */
+  private byUnmatchedSerial(device: string): Match {
+    const unnumbered = this.volumes.filter(({ id }) => !id || hasHole(id));
+    const isVague = hasHole(device) ? unnumbered.length === 0 : device.includes("*");
+    if (isVague) return { volumes: this.volumes, certain: false };
+    const volumes = hasHole(device) ? unnumbered : unnumbered.filter(({ fate }) => fate !== "new");
+    return { volumes, certain: this.complete && volumes.every(({ fate }) => fate === "new") };
   }
 
   /** A disk requested as `sdf` appears as `xvdf` or `vdf`, or under an NVMe name that says nothing. */
@@ -134,4 +142,9 @@ export const diskUses = memoize((instance: Instance): readonly DiskUse[] => {
 /** Why the user data may mount, format or create more than the boot's steps show. */
 export function userDataGap(instance: Instance): string | undefined {
   return instance.boot.gaps.find(({ origin }) => origin === "user-data")?.reason;
+}
+
+export function showVolumes(volumes: readonly Volume[], conjunction = "or"): string {
+  const labels = volumes.map(({ label }) => label);
+  return listOf(labels, 6, conjunction);
 }
