@@ -19,6 +19,7 @@ function* compare(planned, written, where) {
       for (const key of Object.keys(planned)) if (!(key in written)) yield `${where} lacks ${key}`;
   } else if (where.endsWith(".user_data") && isHash(planned))
     yield sha1(written) === planned || `${where}: hashes differ`;
+  else if (where.endsWith(".protocol") && written === "all") yield planned === "-1" || `${where} is not -1`;
   // Providers turn 1 into "1" and "true" into true, and store an empty value as null.
   else yield String(planned ?? "") === String(written) || `${where}: ${JSON.stringify([planned, written])}`;
 }

@@ -102,7 +102,15 @@ describe("a baseline", () => {
   test("of version 1 keeps its form and its fingerprints", async () => {
     const cwd = scratch({ "main.tf": HCL });
     await run(cwd, { writeBaseline: "b.json" });
-    expect(readFileSync(path.join(cwd, "b.json"), "utf8")).toMatchInlineSnapshot();
+    expect(readFileSync(path.join(cwd, "b.json"), "utf8")).toMatchInlineSnapshot(`
+      "{
+        "version": 1,
+        "findings": [
+          {"rule":"ansible-init/invalid-key","address":"openstack_compute_instance_v2.node","severity":"error","fingerprint":"d4b0f704370c38086b44d66c97acb74e"}
+        ]
+      }
+      "
+    `);
   });
 
   test.each(["", "[]", '{"version": 2, "findings": []}', '{"version": 1, "findings": [1]}'])(

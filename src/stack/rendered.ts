@@ -2,22 +2,32 @@
 // one argument is, and without a plan nothing computes it.
 import type { Evaluation } from "../hcl/source.js";
 import { hole } from "../model/holes.js";
-import { Encoded, type Marked, type Path, Unknown } from "../model/value.js";
+import { Encoded, isMap, type Marked, type Path, Unknown } from "../model/value.js";
 import { knownText, readBlocks, readFlag } from "./read.js";
 import type { JoinedResource } from "./resource.js";
 
 const MULTIPART = ["cloudinit_config", "template_cloudinit_config"];
 
-export function renderedAttribute(
-  resource: JoinedResource,
-  name: string,
-  _evaluation?: Evaluation,
-): Marked | undefined {
+export function renderedAttribute(resource: JoinedResource, name: string, evaluation?: Evaluation): Marked | undefined {
   const { type } = resource.instance;
   if (name !== (type === "terraform_data" ? "output" : "rendered")) return undefined;
   if (resource.entry && !(resource.planned(name) instanceof Unknown)) return undefined;
   if (type === "terraform_data") return resource.exported("input");
-  return MULTIPART.includes(type) ? multipart(resource) : undefined;
+  if (MULTIPART.includes(type)) return multipart(resource);
+  return type === "template_file" && evaluation ? template(resource, evaluation) : undefined;
+}
+
+function template(resource: JoinedResource, evaluation: Evaluation): Marked | undefined {
+  const text = resource.written("template");
+  const variables = resource.written("vars") ?? {};
+  if (text instanceof Unknown) return text;
+  if (typeof text !== "string" || !isMap(variables)) return undefined;
+  // The provider's `vars` is a map of strings.
+  const strings = Object.entries(variables).map(([key, value]) => [
+    key,
+    typeof value === "object" ? value : `${value}`,
+  ]);
+  return evaluation.renderTemplate(text, Object.fromEntries(strings));
 }
 
 function multipart(resource: JoinedResource): Marked | undefined {

@@ -1,6 +1,7 @@
 import type { UserData } from "../../model/machine.js";
 import { Unknown } from "../../model/value.js";
 import type { Resource, Stack } from "../../stack/stack.js";
+import { withCtConfig } from "../shared/ct-config.js";
 import {
   argumentChanges,
   decodeBase64,
@@ -32,7 +33,7 @@ export function userDataOf(stack: Stack, launch: Launch): UserData {
   const inPlace = changed && holder.type === INSTANCE && holder.action === "update";
   const fix = "Set user_data_replace_on_change = true, so that a change makes a new instance, or apply with -replace.";
   return {
-    content: payload.content,
+    content: withCtConfig(stack, payload.content),
     changed: machine.action === "create" ? false : changed,
     refusal: refusalOf(payload, name === "user_data_base64" || isTemplate(holder), name),
     changedInPlace: inPlace ? { fix } : undefined,

@@ -3,6 +3,7 @@ import { hole } from "../../model/holes.js";
 import type { Metadata, UserData } from "../../model/machine.js";
 import { isMap, Unknown, type Value } from "../../model/value.js";
 import type { Resource, Stack } from "../../stack/stack.js";
+import { withCtConfig } from "../shared/ct-config.js";
 import { argumentChanges, encodeBase64, type Hashing, payloadOf, recoverArgument, sha1 } from "../shared/user-data.js";
 
 const MAX_ENCODED = 65_535;
@@ -40,7 +41,7 @@ export function userDataOf(stack: Stack, instance: Resource, boots: boolean): Us
     fix: "Keep it to 49149 bytes before base64: compress it with base64gzip(), or fetch the large parts at boot.",
   };
   return {
-    content,
+    content: withCtConfig(stack, content),
     changed,
     refusal: sent > MAX_ENCODED ? tooLarge : undefined,
     changedInPlace: changed && !boots ? { fix: `Replace the instance: -replace='${instance.address}'.` } : undefined,

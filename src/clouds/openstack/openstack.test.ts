@@ -170,6 +170,15 @@ describe("user data", () => {
     expect(hasHole(userData.content)).toBe(true);
   });
 
+  test("is transpiled from ct_config", async () => {
+    const [{ userData }] = await machinesOf(undefined, {
+      "main.tf": `
+        data "ct_config" "c" { content = "variant: fcos\\nversion: 1.4.0" }
+        resource "${INSTANCE}" "node" { user_data = data.ct_config.c.rendered }`,
+    });
+    expect(JSON.parse(userData.content).ignition.version).toBe("3.3.0");
+  });
+
   test("is rendered from template_file", async () => {
     const [{ userData }] = await machinesOf(undefined, {
       "main.tf": `
