@@ -40,7 +40,7 @@ export class JoinedResource implements Resource {
   }
 
   get id(): string | undefined {
-    const id = this.entry?.after.id;
+    const id = this.entry?.after.id ?? (this.isNew || this.action === "read" ? undefined : this.entry?.before?.id);
     return typeof id === "string" && id !== "" ? id : undefined;
   }
 

@@ -10,9 +10,9 @@ import type { Stack } from "../../stack/stack.js";
  */
 export function withCtConfig(stack: Stack, content: UserData["content"]): UserData["content"] {
   const unknown = typeof content === "string" ? asHole(content) : content;
-  const config = unknown instanceof Unknown && unknown.reference && stack.resource(unknown.reference.address);
-  if (!config || config.type !== "data.ct_config") return content;
-  const snippets = config.get("snippets") ?? [];
+  const config = unknown instanceof Unknown ? stack.resource(unknown.reference?.address ?? "") : undefined;
+  if (config?.type !== "data.ct_config") return content;
+  const snippets = config.configures("snippets") === false ? [] : (config.get("snippets") ?? []);
   const documents = [config.get("content"), ...(isList(snippets) ? snippets : [snippets])];
   if (!documents.every((document) => typeof document === "string"))
     return documents.find((document) => document instanceof Unknown) ?? content;
