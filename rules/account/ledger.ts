@@ -47,8 +47,11 @@ export class Ledger {
     return this.creations.get(`${type} ${name}`);
   }
 
-  /** A step before `at` that may create any account. */
-  opaqueBefore(at: number): Step | undefined {
-    return this.firstOpaque >= 0 && this.firstOpaque < at ? this.boot.steps[this.firstOpaque] : undefined;
+  /** Why an account that nothing visibly creates before step `at` may exist all the same. */
+  doubtBefore(at: number): string | undefined {
+    const opaque = this.firstOpaque < at ? this.boot.steps[this.firstOpaque] : undefined;
+    return (
+      this.boot.gaps.find(({ origin }) => origin === "user-data")?.reason ?? (opaque && `${opaque.stage} may create it`)
+    );
   }
 }

@@ -1,5 +1,8 @@
 // The accounts that an image can be taken to have when it has no manifest.
+
 import type { Boot } from "../../src/model/boot.js";
+import type { Manifest } from "../../src/model/manifest.js";
+import { own } from "../../src/support/collections.js";
 import type { Account } from "./ledger.js";
 
 const words = (list: string) => new Set(list.split(" "));
@@ -24,7 +27,15 @@ export const DEFAULT_USERS = words(
   "ubuntu debian admin ec2-user rocky almalinux centos cloud-user fedora opensuse sles alpine arch",
 );
 
-export function isStock({ type, name }: Account, reader: Boot["reader"]): boolean {
+function isStock({ type, name }: Account, reader: Boot["reader"]): boolean {
   if (EVERYWHERE[type].has(name)) return true;
   return (reader !== "Ignition" && CLOUD_IMAGES[type].has(name)) || (reader !== "cloud-init" && COREOS[type].has(name));
+}
+
+export function inImage(account: Account, manifest: Manifest | undefined, reader: Boot["reader"]): boolean {
+  if (!manifest) return isStock(account, reader);
+  return (
+    account.name === "root" ||
+    own<object>(account.type === "user" ? manifest.users : manifest.groups, account.name) !== undefined
+  );
 }

@@ -111,6 +111,17 @@ function judge(run: SaltRun, machine: SaltMachine, master: SaltMachine | undefin
   };
 }
 
+function aliasFault({ by, sls, doubt }: SaltRun, { instance }: SaltMachine): Verdict {
+  const problem = `${by} calls state.orch on a minion, where that alias does not exist`;
+  if (doubt) return { unchecked: `${problem}, but ${doubt}` };
+  return {
+    subject: `${by} ${sls}`,
+    message: `The state ${sls} never runs: ${problem}.`,
+    fix: "Run it on the master, or call state.orchestrate and give the minion file_roots that hold the state.",
+    site: instance.userData.site,
+  };
+}
+
 export default defineRule({
   id: "salt/missing-sls",
   summary: "A Salt state is run from file_roots that do not hold it.",
@@ -129,14 +140,3 @@ export default defineRule({
     }
   },
 });
-
-function aliasFault({ by, sls, doubt }: SaltRun, { instance }: SaltMachine): Verdict {
-  const problem = `${by} calls state.orch on a minion, where that alias does not exist`;
-  if (doubt) return { unchecked: `${problem}, but ${doubt}` };
-  return {
-    subject: `${by} ${sls}`,
-    message: `The state ${sls} never runs: ${problem}.`,
-    fix: "Run it on the master, or call state.orchestrate and give the minion file_roots that hold the state.",
-    site: instance.userData.site,
-  };
-}

@@ -1,6 +1,7 @@
 import { systemOf } from "../../src/guest/system-image.js";
 import type { Instance } from "../../src/model/model.js";
 import { defineRule, type Fault } from "../../src/model/rule.js";
+import { own } from "../../src/support/collections.js";
 import { defectsOf, machineConfigDefects } from "./defects.js";
 
 /** User data that is valid, but not for the program that this image runs. */
@@ -16,11 +17,33 @@ function wrongForImage(instance: Instance): Fault | undefined {
   } as const;
   if (reader !== system.reader) {
     const message = `The user data is written for ${reader}, but ${image}, which runs ${system.reader} instead.`;
-    return { ...fault, message, fix: `Rewrite it for ${system.reader}, or boot an image that has ${reader}.` };
+    // Ignition can be added to any distribution, while CoreOS has no place for cloud-init.
+    const severity = reader === "Ignition" ? "note" : fault.severity;
+    return {
+      ...fault,
+      severity,
+      message,
+      fix: `Rewrite it for ${system.reader}, or boot an image that has ${reader}.`,
+    };
   }
   if (!spec || !system.spec || spec === system.spec) return undefined;
   const message = `The user data uses Ignition spec ${spec}, but ${image}, whose Ignition accepts only spec ${system.spec}.`;
   return { ...fault, message, fix: `Rewrite the config in spec ${system.spec}.` };
+}
+
+function* existingGroups({ boot, manifests: { after: manifest }, userData: { site } }: Instance): Iterable<Fault> {
+  for (const step of boot.reader === "Ignition" ? boot.steps : []) {
+    if (step.kind !== "account" || step.type !== "group" || !step.modifiesExisting || !own(manifest?.groups, step.name))
+      continue;
+    yield {
+      subject: `group ${step.name}`,
+      severity: "note",
+      message: `passwd.groups lists ${step.name}, which the image already has: Ignition before 2.25.0 stops the boot there.`,
+      fix: `Remove ${step.name} from passwd.groups, unless the image's Ignition is newer.`,
+      site,
+      step,
+    };
+  }
 }
 
 export default defineRule({
@@ -41,6 +64,7 @@ export default defineRule({
     yield* defectsOf(instance.boot, "invalid", site);
     const mismatch = wrongForImage(instance);
     if (mismatch) yield mismatch;
+    yield* existingGroups(instance);
   },
   checkResources: (model) => machineConfigDefects(model, "invalid"),
 });

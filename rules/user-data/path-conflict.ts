@@ -11,12 +11,7 @@ const filesOf = memoize((manifest: Manifest) => new Set(manifest.files));
 
 function writerOf(step: WriteStep): Writer {
   const by = step.line === undefined ? step.stage : `${step.stage} (${describePlace(step)})`;
-  // What cannot be seen may yet allow the overwrite.
-  return {
-    ...step,
-    by,
-    existing: step.existing === "fail" && step.certainty !== "certain" ? "replace" : step.existing,
-  };
+  return { ...step, by };
 }
 
 export default defineRule({
@@ -39,7 +34,9 @@ export default defineRule({
             writer,
             undefined,
           );
-      if (fault) yield { ...fault, site, step };
+      // Unknown contents may be empty, and a config that cannot be seen may allow the overwrite.
+      const doubtful = step.certainty !== "certain" && (boot.gaps.length === 0 || step.existing === "fail");
+      if (fault) yield { ...fault, severity: doubtful ? "warning" : fault.severity, site, step };
       written.set(path, writer);
     }
   },

@@ -31,7 +31,10 @@ function renamed(file: string): string {
 /** What is wrong with `later` writing the path of `earlier`, if anything. */
 export function conflictBetween(earlier: Writer, later: Writer, spec: number | undefined): Fault | undefined {
   const subject = later.path;
-  const both = `${subject} is written as a ${earlier.form} by ${earlier.by} and as a ${later.form} by ${later.by}`;
+  const both =
+    earlier.by === later.by
+      ? `${later.by} writes ${subject} as a ${earlier.form} and again as a ${later.form}`
+      : `${subject} is written as a ${earlier.form} by ${earlier.by} and as a ${later.form} by ${later.by}`;
   if (fileMeetsDropIn(earlier, later))
     return {
       subject,

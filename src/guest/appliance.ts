@@ -34,6 +34,7 @@ function computeInit(enabled = "", control: string | undefined): Step[] {
       origin: "metadata",
       key: "control_address",
       certainty: asHole(enabled) ? "conditional" : "certain",
+      doubt: asHole(enabled)?.reason,
       what: "the NFS export /exports/cluster",
       program: "mount",
       purpose: "peer",

@@ -1,12 +1,16 @@
 // What writing a file does to the rest of the boot: proxies, resolvers, repositories and mounts.
+
 import path from "node:path";
 import type { WriteStep } from "../model/boot.js";
 import { asHole, hasHole } from "../model/holes.js";
+import { unknownText } from "./encodings.js";
 import { fstabEntries, mount } from "./mounts.js";
 import { aptRepositories, repositoryAt } from "./packages.js";
 import { PROXY_VARIABLE } from "./proxy.js";
 import { ALL_SERVICES, LOGIN, type Repository } from "./system.js";
 import type { Context, Timeline } from "./timeline.js";
+
+const MAX_FILE_LENGTH = 256 * 1024;
 
 interface Written {
   readonly timeline: Timeline;
@@ -159,7 +163,8 @@ export function writeFile(timeline: Timeline, context: Context, { content, form 
   if (content === undefined) return;
   const { system } = timeline;
   const appends = write.existing === "append";
-  system.files.set(file, appends ? (system.files.get(file) ?? "") + content : content);
+  const text = appends ? (system.files.get(file) ?? "") + content : content;
+  system.files.set(file, text.length > MAX_FILE_LENGTH ? unknownText("a file is too long to read") : text);
   if (!appends && /^\/etc\/apt\/sources\.list(\.d\/(ubuntu|debian)\.sources)?$/.test(file)) system.mirrors = "replaced";
   const read = READERS.find(([pattern]) => pattern.test(file))?.[1];
   // A repository may be put together by several appends, while a mount must not be counted twice.

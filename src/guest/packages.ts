@@ -1,6 +1,6 @@
 import { MIRRORS, remoteOf } from "./remote.js";
 import type { PackageFamily, Repository } from "./system.js";
-import { type Context, type Fetch, perhaps, type Timeline } from "./timeline.js";
+import { type Context, type Fetch, type Timeline, unsure } from "./timeline.js";
 
 /** The repositories in one-line or deb822 apt sources. */
 export function aptRepositories(text: string): Repository[] {
@@ -35,11 +35,19 @@ export function fetchPackages(timeline: Timeline, context: Context, request: Pac
   if (system.mirrors !== "replaced") {
     // Those who add a repository of their own often have an image whose mirrors are turned off.
     const doubtful = selective || added.length > 0 || system.mirrors === "edited";
-    timeline.fetch(perhaps(context, doubtful), { what, program, proxy, purpose: "packages", target: MIRRORS });
+    timeline.fetch(unsure(context, doubtful && "whether the image's own mirrors are in use is not known"), {
+      what,
+      program,
+      proxy,
+      purpose: "packages",
+      target: MIRRORS,
+    });
   }
   const distinct = new Map(added.map((entry) => [`${entry.remote.host} ${entry.remote.ports}`, entry]));
   for (const { remote, optional } of distinct.values()) {
-    const own = optional ? { ...context, certainty: "tolerated" as const } : perhaps(context, selective);
+    const own = optional
+      ? { ...context, certainty: "tolerated" as const }
+      : unsure(context, selective && "the command may leave this repository out");
     timeline.fetch(own, { what, program, proxy, purpose: "packages", target: remote });
   }
 }

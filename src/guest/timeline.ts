@@ -11,6 +11,7 @@ export type Certainty = Step["certainty"];
 export interface Context extends At {
   readonly stage: string;
   readonly certainty?: Certainty;
+  readonly doubt?: string | undefined;
   /** The variables that the program is started with. */
   readonly environment?: Environment;
   readonly retries?: boolean;
@@ -30,8 +31,13 @@ export function during(stage: string, { line, part }: At, certainty?: Certainty)
   return { stage, line, part, certainty };
 }
 
-export function perhaps<C extends Context>(context: C, doubtful = true): C {
+export function perhaps(context: Context, doubtful = true): Context {
   return doubtful && context.certainty !== "tolerated" ? { ...context, certainty: "conditional" } : context;
+}
+
+/** For a step that depends on something unseen, such as the image or an unknown value, rather than on a script's logic. */
+export function unsure(context: Context, doubt: string | false | undefined): Context {
+  return doubt ? { ...perhaps(context), doubt: context.doubt ?? doubt } : context;
 }
 
 /** Records a boot while a format's reader plays it through. */
@@ -44,10 +50,19 @@ export class Timeline implements Boot {
   reader?: Boot["reader"];
   spec?: number;
   salt?: Boot["salt"];
+  /** How many shell commands have been followed. */
+  commands = 0;
+  private obscuredBy: string | undefined;
+
+  /** Steps are missing here, but none that later steps could depend on. */
+  omit(reason: string): void {
+    if (!this.gaps.some((gap) => gap.reason === reason)) this.gaps.push({ origin: "user-data", reason });
+  }
 
   /** Something unseen happens here. It may set a proxy or end the boot, so no later step is certain. */
   gap(reason: string): void {
-    if (!this.gaps.some((gap) => gap.reason === reason)) this.gaps.push({ origin: "user-data", reason });
+    this.omit(reason);
+    this.obscuredBy ??= reason;
   }
 
   /** A stretch of the user data that can be neither validated nor followed. */
@@ -60,16 +75,9 @@ export class Timeline implements Boot {
     this.defects.push({ kind: "invalid", subject, message, fix });
   }
 
-  add({ stage, line, part, certainty = "certain" }: Context, details: Details<Step>): void {
-    const doubted = certainty === "certain" && this.gaps.length > 0;
-    this.steps.push({
-      stage,
-      origin: "user-data",
-      line,
-      part,
-      certainty: doubted ? "conditional" : certainty,
-      ...details,
-    });
+  add(context: Context, details: Details<Step>): void {
+    const { stage, line, part, certainty = "certain", doubt } = unsure(context, this.obscuredBy);
+    this.steps.push({ stage, origin: "user-data", line, part, certainty, doubt, ...details });
   }
 
   fetch(context: Context, { target, proxy: named, purpose = "download", what, program, sendsToken }: Fetch): void {

@@ -42,6 +42,8 @@ interface StepBase {
   readonly part?: string;
   /** `conditional`: it may not run. `tolerated`: the boot carries on as intended if it fails. */
   readonly certainty: "certain" | "conditional" | "tolerated";
+  /** Set on a conditional step when the inputs cannot tell whether it happens as described: why not. */
+  readonly doubt?: string;
 }
 
 export interface Endpoint {

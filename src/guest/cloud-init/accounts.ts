@@ -33,7 +33,7 @@ function addUser(timeline: Timeline, name: string, entry: Node): void {
     home: entry.get("homedir").text,
     modifiesExisting: false,
   });
-  if (entry.get("uid").unknown) timeline.gap(`the uid of user ${name} is not known yet`);
+  if (entry.get("uid").unknown) timeline.omit(`the uid of user ${name} is not known yet`);
   if (!primaryGroup && !entry.get("no_user_group").isTrue) addGroups(timeline, context, [name]);
 }
 

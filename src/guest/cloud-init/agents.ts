@@ -1,10 +1,14 @@
 // The smaller modules that use the network: enrolment, configuration management, keys and callbacks.
+
 import { fetchPackages } from "../packages.js";
 import { gitRemoteOf, https, remoteOf } from "../remote.js";
 import { quoteWord, runShell } from "../shell/index.js";
-import { during, perhaps } from "../timeline.js";
+import { during, unsure } from "../timeline.js";
+import { whyUnknown } from "../unknowns.js";
 import { runCommandList } from "./commands.js";
 import { inFinalStage, type Module } from "./module.js";
+
+const MAY_BE_INSTALLED = "the image may already have the program, and then nothing is installed";
 
 /** Upstream schedules this module only on Alpine and Photon. */
 export const resolvConf: Module = (timeline, config) => {
@@ -34,7 +38,7 @@ export const importSshKeys: Module = (timeline, config) => {
   );
   for (const id of lists.flatMap((list) => list.oneOrMany)) {
     const target = https(id.text?.startsWith("gh:") ? "api.github.com" : "launchpad.net");
-    const context = perhaps(during("cloud-init ssh_import_id", id), id.unknown);
+    const context = unsure(during("cloud-init ssh_import_id", id), id.unknown && whyUnknown(id.text));
     timeline.fetch(context, { what: "SSH keys (ssh_import_id)", program: "ssh-import-id", target });
   }
 };
@@ -43,18 +47,21 @@ export const subscribe: Module = (timeline, config) => {
   const settings = config.get("rh_subscription");
   if (!settings.present) return;
   const server = settings.get("server-hostname").text ?? settings.get("server_hostname").text;
-  timeline.fetch(perhaps(during("cloud-init rh_subscription", settings), settings.unknown), {
-    what: "a Red Hat subscription",
-    program: "subscription-manager",
-    target: remoteOf(server ?? "subscription.rhsm.redhat.com", "https"),
-  });
+  timeline.fetch(
+    unsure(during("cloud-init rh_subscription", settings), settings.unknown && whyUnknown(settings.text)),
+    {
+      what: "a Red Hat subscription",
+      program: "subscription-manager",
+      target: remoteOf(server ?? "subscription.rhsm.redhat.com", "https"),
+    },
+  );
 };
 
 export const installTimeClient: Module = (timeline, config) => {
   const ntp = config.get("ntp");
   if (ntp.present && ntp.get("enabled").value !== false)
-    fetchPackages(timeline, during("cloud-init ntp", ntp, "conditional"), {
-      what: "packages (an NTP client, if the image has none)",
+    fetchPackages(timeline, unsure(during("cloud-init ntp", ntp), MAY_BE_INSTALLED), {
+      what: "packages (an NTP client)",
     });
 };
 
@@ -75,7 +82,7 @@ export const chef: Module = (timeline, config) => {
   const settings = config.get("chef");
   if (!settings.present) return;
   const context = inFinalStage(timeline, "cloud-init chef", settings);
-  const installing = perhaps(context, !settings.get("force_install").isTrue);
+  const installing = unsure(context, !settings.get("force_install").isTrue && MAY_BE_INSTALLED);
   const url = { omnibus: settings.get("omnibus_url").text ?? "https://www.chef.io", gems: "https://rubygems.org" };
   const method = settings.get("install_type").text;
   if (method === "omnibus" || method === "gems")
@@ -94,8 +101,8 @@ export const ansible: Module = (timeline, config) => {
   if (!settings.present) return;
   const context = inFinalStage(timeline, "cloud-init ansible", settings);
   if ((settings.get("install_method").text ?? settings.get("install-method").text) === "pip")
-    runShell(timeline, "pip install ansible", perhaps(context));
-  else fetchPackages(timeline, perhaps(context), { what: "packages (ansible, if the image lacks it)" });
+    runShell(timeline, "pip install ansible", unsure(context, MAY_BE_INSTALLED));
+  else fetchPackages(timeline, unsure(context, MAY_BE_INSTALLED), { what: "packages (ansible)" });
   for (const action of settings.get("galaxy").get("actions").items)
     runShell(timeline, action.texts.map(quoteWord).join(" "), context);
   for (const pull of settings.get("pull").oneOrMany)

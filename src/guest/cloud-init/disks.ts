@@ -42,7 +42,7 @@ function setUpFilesystem(timeline: Timeline, config: Node, entry: Node): void {
   const partition = suffix ?? (given.value === null ? "none" : (given.text?.toLowerCase() ?? "any"));
   const numbered = /^[1-9]\d*$/.test(partition);
   if (hasHole(partition) || (numbered && entry.get("overwrite").unknown) || entry.get("replace_fs").unknown)
-    timeline.gap(`whether fs_setup reformats ${device} is not known yet`);
+    timeline.omit(`whether fs_setup reformats ${device} is not known yet`);
   timeline.add(during("cloud-init fs_setup", entry), {
     kind: "format",
     device,
@@ -55,7 +55,7 @@ function setUpFilesystem(timeline: Timeline, config: Node, entry: Node): void {
 
 function partitionDisk(timeline: Timeline, device: string, entry: Node): void {
   const [layout, overwrite] = [entry.get("layout"), entry.get("overwrite")];
-  if (layout.unknown || overwrite.unknown) timeline.gap(`whether disk_setup repartitions ${device} is not known yet`);
+  if (layout.unknown || overwrite.unknown) timeline.omit(`whether disk_setup repartitions ${device} is not known yet`);
   if (EPHEMERAL.test(device) || !layout.value) return;
   const verdict: Verdict =
     layout.text === "remove"

@@ -20,6 +20,7 @@ import type { Module } from "./module.js";
 import { addYumRepositories, configureApt, installPackages } from "./packages.js";
 import { CLOUD_CONFIG, type Part, splitIntoParts } from "./parts.js";
 import { saltMinion } from "./salt-minion.js";
+import { noteSlips } from "./slips.js";
 import { writeDeferredFiles, writeFiles } from "./write-files.js";
 
 const bootcmd: Module = (timeline, config) => runCommandList(timeline, config.get("bootcmd"), { stage: "bootcmd" });
@@ -66,4 +67,5 @@ export function playCloudInit(timeline: Timeline, text: string): void {
   for (const module of MODULES) module(timeline, config);
   runFinalScripts(timeline, config, parts);
   phoneHome(timeline, config);
+  noteSlips(timeline, config);
 }

@@ -20,19 +20,6 @@ function contentOf({ inflater }: Timeline, entry: Node): string {
   return inflater.fileText(entry.get("content").text ?? "", layers);
 }
 
-/** An unquoted 644 is decimal. The numbers that read as a likely octal mode are not modes that anyone wants. */
-function noteDecimalMode(timeline: Timeline, path: string, permissions: Node): void {
-  const { value } = permissions;
-  if (typeof value !== "number" || !/^[67][0-7][0-7]$/.test(String(value))) return;
-  timeline.defects.push({
-    kind: "invalid",
-    severity: "note",
-    subject: `permissions ${path}`,
-    message: `${path} gets mode 0${value.toString(8)}: its permissions, at ${describePlace(permissions)}, are a decimal number to YAML.`,
-    fix: `Write permissions: "0${value}".`,
-  });
-}
-
 function write(timeline: Timeline, entry: Node, stage: string): void {
   const given = entry.get("path").text;
   if (!given) {
@@ -52,15 +39,23 @@ function write(timeline: Timeline, entry: Node, stage: string): void {
     .map((name) => name.trim().replace(/^(-1|none)$/i, "") || undefined);
   const existing = entry.get("append").isTrue ? "append" : "replace";
   writeFile(timeline, context, { path, user, group, existing, content: contentOf(timeline, entry) });
-  noteDecimalMode(timeline, path, entry.get("permissions"));
 }
 
 export const writeFiles: Module = (timeline, config) => {
+  const list = config.get("write_files");
+  if (list.present && !list.isList && !list.unknown) {
+    timeline.invalid(
+      "write_files",
+      "cloud-init writes none of write_files: it is not a list.",
+      'Start each file with "- path:".',
+    );
+    return;
+  }
   for (const entry of knownItems(timeline, config, "write_files"))
     if (!entry.get("defer").isTrue) write(timeline, entry, WRITE_FILES);
 };
 
 export const writeDeferredFiles: Module = (timeline, config) => {
-  for (const entry of knownItems(timeline, config, "write_files"))
+  for (const entry of config.get("write_files").items)
     if (entry.get("defer").isTrue) write(timeline, entry, "cloud-init deferred write_files");
 };

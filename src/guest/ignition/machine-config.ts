@@ -3,6 +3,7 @@ import type { ClusterObject } from "../../model/machine.js";
 import type { Model } from "../../model/model.js";
 import { Unknown } from "../../model/value.js";
 import { compareText, memoize } from "../../support/collections.js";
+import { reportDuplicate } from "../losses.js";
 import { ABSENT, Node } from "../node.js";
 import { Timeline } from "../timeline.js";
 import { readYaml, YamlProblem } from "../yaml/index.js";
@@ -33,6 +34,7 @@ function rootOf({ body }: ClusterObject, timeline: Timeline): Node | undefined {
     );
   else {
     if (yaml.missing) timeline.unreadable(`some lines of the MachineConfig are not known: ${yaml.missing.reason}`);
+    for (const duplicate of yaml.duplicates) reportDuplicate(timeline, duplicate);
     return yaml.root.get("kind").text === "MachineConfig" ? yaml.root : undefined;
   }
   return ABSENT;

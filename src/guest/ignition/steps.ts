@@ -14,7 +14,7 @@ function prepareDisks(timeline: Timeline, { root, spec }: Config): void {
   const storage = root.get("storage");
   const format = (entry: Node, key: string, wipe: Node, destroys: "always" | "if-different") => {
     const [device, label, filesystem] = ["device", "label", "format"].map((name) => entry.get(name).text);
-    if (wipe.unknown) timeline.gap(`whether Ignition wipes ${device} is not known yet`);
+    if (wipe.unknown) timeline.omit(`whether Ignition wipes ${device} is not known yet`);
     const effect =
       wipe.value === true ? { destroys, by: `${key}: true` } : { destroys: "never" as const, by: IGNITION };
     if (device)
@@ -42,7 +42,7 @@ function createAccounts(timeline: Timeline, passwd: Node): void {
   const wanted = (key: string, id: string) =>
     knownItems(timeline, passwd, key).flatMap((entry) => {
       const name = entry.get("name").text;
-      if (entry.get(id).unknown) timeline.gap(`the ${id} of ${name} is not known yet`);
+      if (entry.get(id).unknown) timeline.omit(`the ${id} of ${name} is not known yet`);
       return name && entry.get("shouldExist").value !== false
         ? [{ name, entry, context: during(IGNITION, entry) }]
         : [];

@@ -1,7 +1,8 @@
+import { hole } from "../../model/holes.js";
 import type { Roots } from "../../model/salt.js";
 import { Unknown } from "../../model/value.js";
 import { remoteOf } from "../remote.js";
-import { perhaps, type Timeline } from "../timeline.js";
+import { perhaps, type Timeline, unsure } from "../timeline.js";
 import { loadConfig, rootsOf, type SaltConfig } from "./config.js";
 import { pillarRuns } from "./pillar.js";
 import { scheduledRuns } from "./runs.js";
@@ -13,9 +14,10 @@ const directoriesOf = (roots: Roots) => (roots instanceof Unknown ? [] : [...roo
 /** A minion needs both of its master's ports: one to hear of jobs, and one to fetch files and answer. */
 function connectToMaster(timeline: Timeline, { settings, unknown }: SaltConfig): void {
   const named = settings.get("master").texts;
-  // With no master in the user data, the image may name one. Of several, one is enough.
-  const context = perhaps({ stage: "salt-minion", retries: true }, named.length !== 1 || unknown !== undefined);
-  for (const master of named.length > 0 ? named : [DEFAULT_MASTER]) {
+  const doubt = unknown?.reason ?? (named.length === 0 && "the user data names no master, and the image may");
+  // Of several masters, one is enough.
+  const context = unsure(perhaps({ stage: "salt-minion", retries: true }, named.length > 1), doubt);
+  for (const master of named.length > 0 ? named : [unknown ? hole(unknown) : DEFAULT_MASTER]) {
     const [, host = master, ownPort] = /^([^:]+):(\d+)$/.exec(master) ?? [];
     const ports = [settings.get("publish_port").text ?? 4505, ownPort ?? settings.get("master_port").text ?? 4506];
     for (const port of ports) {

@@ -30,9 +30,9 @@ const leave =
   (how: "returned" | "exited"): Builtin =>
   ([status = "0"], { scope, branched, guarded }) => {
     if (guarded) scope.guarded = true;
-    if (!branched && !guarded) scope.ended = how;
+    if (!branched) scope.ended = how;
     // Leaving with a failure is no way for the boot to go well without the steps that follow.
-    else if (!guarded && !/^[1-9]/.test(status)) scope.ended = "perhaps";
+    else if (!/^[1-9]/.test(status)) scope.ended = "perhaps";
   };
 
 /** The commands that change the shell itself. */

@@ -53,3 +53,7 @@ export function programOf(pipeline: Pipeline | undefined): string | undefined {
   const command = pipeline?.commands.at(-1);
   return command?.kind === "simple" ? bareText(command.words[0]) : undefined;
 }
+
+export function succeedsOnFilesystem(test: Pipeline | undefined): boolean {
+  return /^(blkid|findfs|mount)$/.test(programOf(test) ?? "") && !test?.negated;
+}

@@ -2,7 +2,7 @@ import { hasHole } from "../../model/holes.js";
 import { describePlace } from "../node.js";
 import { perhaps, type Timeline } from "../timeline.js";
 import { assign, BUILTINS } from "./builtins.js";
-import { calls, givesUp, programOf, soleTest } from "./flow.js";
+import { calls, givesUp, programOf, soleTest, succeedsOnFilesystem } from "./flow.js";
 import { DONE, type Frame, type Outcome, type Runner } from "./frame.js";
 import { Launcher } from "./launch.js";
 import { parseShell } from "./parse.js";
@@ -11,7 +11,7 @@ import { PROBED, RUNTIME } from "./scope.js";
 import type { Branch, Command, List, Pipeline, SimpleCommand, Word } from "./syntax.js";
 import { ASSIGNMENT } from "./wrappers.js";
 
-/** Commands followed in one script, with all that it calls. */
+/** Commands followed in one boot. */
 export const MAX_COMMANDS = 5000;
 const MAX_CALL_DEPTH = 100;
 const MAX_OUTPUT_LENGTH = 256 * 1024;
@@ -31,7 +31,6 @@ function combine(earlier: Outcome, later: Outcome): Outcome {
 /** Follows a script without running it: every branch is taken, and marked as one that may not be. */
 export class Interpreter implements Runner {
   private readonly launcher: Launcher;
-  private commands = 0;
   private depth = 0;
 
   constructor(private readonly timeline: Timeline) {
@@ -49,36 +48,39 @@ export class Interpreter implements Runner {
   }
 
   private list(list: List, frame: Frame): Outcome {
-    return list.reduce((outcome, chain) => combine(outcome, this.chain(chain, frame)), DONE);
+    return list.reduce((sum, chain) => {
+      const outcome = this.chain(chain, frame);
+      frame.scope.variables.set("?", outcome.kind === "probe" ? PROBED : RUNTIME);
+      return combine(sum, outcome);
+    }, DONE);
   }
 
-  /** Runs what depends on a test. `found`: it runs when blkid has found a filesystem, so guards nothing. */
+  /** Runs what depends on a test. `found`: the test has found a filesystem, so it guards nothing. */
   private branch(test: Outcome["kind"], found: boolean, frame: Frame, run: (frame: Frame) => Outcome): Outcome {
-    const guarded = frame.guarded || test === "probe";
-    const inner: Frame =
-      test === "probe" && !found
-        ? { ...frame, guarded, branched: true }
-        : { ...frame, context: perhaps(frame.context), branched: true };
-    const exitsIfFound = found && frame.scope.ended === "no";
-    const outcome = frame.scope.speculate(() => run(inner));
-    if (exitsIfFound && frame.scope.ended === "perhaps") frame.scope.guarded = true;
+    const { scope } = frame;
+    const guarded = frame.guarded || (test === "probe" && !found);
+    const { ended } = scope;
+    const outcome = scope.speculate(() => run({ ...frame, context: perhaps(frame.context), guarded, branched: true }));
+    if (found && scope.ended !== ended) scope.guarded = true;
     return { kind: outcome.kind, output: outcome.output && RUNTIME };
   }
 
   private chain(chain: readonly Pipeline[], frame: Frame): Outcome {
     const lastFallback = chain.findLastIndex(({ after }) => after === "||");
     const tolerates = lastFallback > 0 && !givesUp([chain.slice(lastFallback)], frame.scope.functions);
+    // In a loop that retries, what follows an action is reached on one try only.
+    const following = frame.polling ? { ...frame, branched: true } : frame;
     let outcome = DONE;
     let unsure = false;
     for (const [at, pipeline] of chain.entries()) {
       const run = (within: Frame) => this.pipeline(pipeline, tolerating(within, tolerates && at < lastFallback));
-      unsure ||= pipeline.after === "||" || outcome.kind !== "action" || Boolean(chain[at - 1]?.negated);
-      const found = pipeline.after === "&&" && programOf(chain[at - 1]) === "blkid" && !chain[at - 1]?.negated;
-      // In a loop that retries, even what follows an action is reached only on one of the tries.
-      const next = unsure
-        ? this.branch(outcome.kind, found, frame, run)
-        : run(at > 0 && frame.polling ? { ...frame, branched: true } : frame);
-      outcome = combine(outcome, next);
+      const previous = chain[at - 1];
+      unsure ||= pipeline.after === "||" || outcome.kind !== "action" || Boolean(previous?.negated);
+      const found = pipeline.after === "&&" && succeedsOnFilesystem(previous);
+      outcome = combine(
+        outcome,
+        unsure ? this.branch(outcome.kind, found, frame, run) : run(previous ? following : frame),
+      );
     }
     return outcome;
   }
@@ -93,13 +95,17 @@ export class Interpreter implements Runner {
     return outcome ?? DONE;
   }
 
+  private overLimit({ context }: Frame): boolean {
+    if (++this.timeline.commands <= MAX_COMMANDS && this.depth <= MAX_CALL_DEPTH) return false;
+    this.timeline.gap(
+      `${context.stage} goes past the limit of ${MAX_COMMANDS} commands, nested ${MAX_CALL_DEPTH} deep`,
+    );
+    return true;
+  }
+
   private command(command: Command, outer: Frame): Outcome {
     const { scope } = outer;
-    if (scope.ended === "exited" || scope.ended === "returned") return DONE;
-    if (++this.commands > MAX_COMMANDS || this.depth > MAX_CALL_DEPTH) {
-      this.timeline.gap(`${outer.context.stage} runs more than the ${MAX_COMMANDS} commands that are followed`);
-      return DONE;
-    }
+    if (scope.ended === "exited" || scope.ended === "returned" || this.overLimit(outer)) return DONE;
     const { line, part } = command.kind === "simple" ? outer.locate(command.line) : outer.context;
     let frame: Frame = { ...outer, context: perhaps({ ...outer.context, line, part }, scope.ended === "perhaps") };
     this.depth++;
@@ -157,10 +163,11 @@ export class Interpreter implements Runner {
 
   private conditional([first, ...others]: readonly Branch[], otherwise: List, frame: Frame): Outcome {
     if (!first) return this.list(otherwise, frame);
+    if (this.overLimit(frame)) return DONE;
     const test = soleTest(first.condition);
     const onFailure = test?.negated ? first.body : otherwise;
     const asked = this.list(first.condition, tolerating(frame, !givesUp(onFailure, frame.scope.functions)));
-    const found = programOf(test) === "blkid" && !test?.negated;
+    const found = succeedsOnFilesystem(test);
     const taken = this.branch(asked.kind, found, frame, (inner) => this.list(first.body, inner));
     if (others.length + otherwise.length === 0) return { ...taken, kind: "action" };
     this.depth++;

@@ -70,16 +70,16 @@ export class Launcher {
       timeline.add(context, { kind: "run", what: command });
 
     const kind = kindOf(call);
-    if (frame.polling && kind !== "action") this.awaitDevices(args, kind);
+    if (frame.polling && kind !== "action") this.awaitDevices(args, kind === "probe" || program === "lsblk");
     const output = known?.(call);
     return { kind, output: typeof output === "string" ? output : kind === "probe" ? PROBED : RUNTIME };
   }
 
-  private awaitDevices(args: readonly string[], kind: Outcome["kind"]): void {
+  private awaitDevices(args: readonly string[], listsDisks: boolean): void {
     const devices = args.filter(
       (word) => DEVICE.test(word) || (hasHole(word) && args.some((flag) => /^-[bezL]$/.test(flag))),
     );
-    for (const device of devices.length === 0 && kind === "probe" ? [PROBED] : devices)
+    for (const device of devices.length === 0 && listsDisks ? [PROBED] : devices)
       this.timeline.system.awaitedDevices.add(device);
   }
 

@@ -15,6 +15,8 @@ import { resolvePlain } from "./scalars.js";
 
 /** Values in a document once its aliases are expanded. */
 export const MAX_YAML_VALUES = 200_000;
+/** A long text counts as many values. */
+const CHARACTERS_PER_VALUE = 32;
 
 const STANDARD_TAG = /^!(!(str|int|float|bool|null|binary|map|seq|set|omap|pairs|timestamp|python\/unicode))?$/;
 
@@ -96,6 +98,7 @@ class Composer {
   private scalar(event: ScalarEvent, tag: string | undefined, inFlow: boolean): Node {
     const line = this.advanceTo(event.valueStart);
     const text = event.valueStart < 0 ? "" : getScalarValue(this.text, event);
+    this.size += Math.floor(text.length / CHARACTERS_PER_VALUE);
     if (tag === "!!binary" && !hasHole(text)) return new Node(Buffer.from(text, "base64").toString("latin1"), line);
     if (event.style !== SCALAR_STYLE.PLAIN || tag === "!!str") return new Node(text, line, this.reading.part);
     if (inFlow && !this.reading.libyaml && text.includes("?"))
@@ -116,14 +119,14 @@ class Composer {
   private mapping(children: readonly Node[]): Map<string, Node> {
     const entries = new Map<string, Node>();
     const keyLines = new Map<string, number | undefined>();
-    const inherited: Node[] = [];
+    let inherited: Node[] = [];
     for (let at = 0; at < children.length; at += 2) {
       const [name, value] = [children[at], children[at + 1]] as [Node, Node];
       if (name.isList || name.isMap)
         throw new YamlProblem("a list or map is used as a key, as unquoted {{ }} is", name.line ?? 1);
       const key = name.text ?? "null";
       if (key === "<<") {
-        inherited.push(...value.oneOrMany);
+        inherited = inherited.concat(value.oneOrMany);
         continue;
       }
       const earlier = entries.get(key);

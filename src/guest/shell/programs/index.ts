@@ -27,7 +27,7 @@ export function programNamed(name: string): Program | undefined {
 }
 
 const PROBES =
-  /^(blkid|lsblk|findfs|findmnt|mountpoint|mount|fsck(\..*)?|e2fsck|e2label|dumpe2fs|tune2fs|xfs_(info|admin|repair)|pvs|pvdisplay|vgs|vgdisplay|lvs|lvdisplay|cryptsetup)$/;
+  /^(blkid|findfs|mount|fsck(\..*)?|e2fsck|e2label|dumpe2fs|tune2fs|xfs_(info|admin|repair)|pvs|pvdisplay|vgs|vgdisplay|lvs|lvdisplay|cryptsetup)$/;
 const ACTIONS = /^(cd|pushd|sleep|true|:|set|touch|umask|sync|gpg|tr|sysctl|modprobe|hostnamectl|udevadm|make)$/;
 const QUERY = /^(is-.*|status|list|info|show|inspect|ps|-q.*|-[sl])$/;
 
@@ -35,8 +35,9 @@ const QUERY = /^(is-.*|status|list|info|show|inspect|ps|-q.*|-[sl])$/;
 export function kindOf({ program, args }: Call): Outcome["kind"] {
   const looksAtDisk = args.some((word) => word.includes(PROBED) || /^\/dev\/disk\/by-(label|uuid)\//.test(word));
   const readsDisk = /^(file|wipefs)$/.test(program) && !args.some((word) => /^(-[a-z]*a|--all)/.test(word));
+  const listsFilesystems = program === "lsblk" && args.some((word) => /^-[a-z]*f|^--fs|FSTYPE|LABEL|UUID/i.test(word));
   const isTest = /^(test|\[|grep|ls|stat|echo)$/.test(program);
-  if (PROBES.test(program) || readsDisk || (looksAtDisk && isTest)) return "probe";
+  if (PROBES.test(program) || readsDisk || listsFilesystems || (looksAtDisk && isTest)) return "probe";
   if (ACTIONS.test(program)) return "action";
   const asks =
     program === "ls" ||

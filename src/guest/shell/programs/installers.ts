@@ -3,7 +3,7 @@ import { asHole } from "../../../model/holes.js";
 import { proxyAt, proxyFromEnvironment } from "../../proxy.js";
 import { gitRemoteOf, https, registryOf, remoteOf } from "../../remote.js";
 import { LOGIN } from "../../system.js";
-import { perhaps } from "../../timeline.js";
+import { perhaps, unsure } from "../../timeline.js";
 import { type Call, Options, programs } from "../call.js";
 
 const isPath = (operand: string) => /^[./]|\.(whl|tgz|tar\.gz|gem|snap)$/.test(operand);
@@ -33,7 +33,11 @@ function install({ timeline, context }: Call, { program, names, index, proxy }: 
   const doubtful =
     names.some((name) => asHole(name)) ||
     (names.length > 0 && names.every((name) => isPath(name) || urls.includes(name)));
-  if (index) timeline.fetch(perhaps(context, doubtful), { ...fetch, target: remoteOf(index, "https") });
+  if (index)
+    timeline.fetch(unsure(context, doubtful && `what ${program} installs may not need its index`), {
+      ...fetch,
+      target: remoteOf(index, "https"),
+    });
 }
 
 function pip(call: Call, args = call.args): void {

@@ -1,0 +1,52 @@
+import { WRITE_FILES } from "../../src/guest/cloud-init/write-files.js";
+import { hasHole } from "../../src/model/holes.js";
+import type { Manifest } from "../../src/model/manifest.js";
+import type { Verdict } from "../../src/model/rule.js";
+import type { Ledger, Use } from "./ledger.js";
+import { DEFAULT_USERS, inImage } from "./stock.js";
+import { consequence, describe, fixFor, NO_MANIFEST } from "./wording.js";
+
+function judgeUse(use: Use, ledger: Ledger, manifest: Manifest | undefined): Verdict | undefined {
+  const { step, type, name } = use;
+  const { reader } = ledger.boot;
+  const creation = ledger.creation(use);
+  const isDefaultUser = reader === "cloud-init" && DEFAULT_USERS.has(name);
+  const beforeUsers = step.stage === WRITE_FILES || step.stage === "bootcmd";
+  if ((creation && creation.at < use.at) || inImage(use, manifest, reader) || (isDefaultUser && !beforeUsers))
+    return undefined;
+  if (step.certainty === "tolerated") return undefined;
+
+  const scripted = step.kind === "write" && step.scripted;
+  const doubt = hasHole(name)
+    ? "its name is not known yet"
+    : (ledger.doubtBefore(use.at) ?? (step.certainty === "conditional" ? "that step may not run" : undefined));
+  if (doubt) return { step, unchecked: `${describe(use)}, and whether it exists is not known: ${doubt}` };
+  if (scripted && !manifest && !creation)
+    return { step, unchecked: `${describe(use)}; a manifest of the image would show whether it exists` };
+
+  const later = creation?.step.stage ?? (isDefaultUser ? "cloud-init users" : undefined);
+  const absence = manifest
+    ? `which neither the image ${manifest.name} nor the user data creates`
+    : "which the user data does not create";
+  return {
+    step,
+    subject: `${type} ${name}`,
+    severity: manifest || creation ? "error" : "warning",
+    message: `${describe(use)}, ${later ? `which ${later} creates only later` : absence}.`,
+    evidence: [...consequence(use), ...(manifest || creation ? [] : [NO_MANIFEST])],
+    fix: fixFor(use, later !== undefined, reader),
+  };
+}
+
+/** One verdict for each account, at the first use that has one. */
+export function judgeUses(ledger: Ledger, manifest: Manifest | undefined): Map<string, Verdict> {
+  const verdicts = new Map<string, Verdict>();
+  for (const use of ledger.uses) {
+    const key = `${use.type} ${use.name}`;
+    // A user's own group comes with the user, so it is no second fault.
+    if (verdicts.has(key) || (use.type === "group" && verdicts.has(`user ${use.name}`))) continue;
+    const verdict = judgeUse(use, ledger, manifest);
+    if (verdict) verdicts.set(key, verdict);
+  }
+  return verdicts;
+}

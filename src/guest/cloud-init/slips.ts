@@ -1,0 +1,69 @@
+// Valid cloud-config that does something other than what its author is likely to mean.
+import type { Defect } from "../../model/boot.js";
+import { describePlace, type Node } from "../node.js";
+import type { Timeline } from "../timeline.js";
+import { WRITE_FILES } from "./write-files.js";
+
+type Slip = Extract<Defect, { message: string }>;
+
+const loosely = (key: string) => key.toLowerCase().replace(/[-_]|s$/g, "");
+const KEYS =
+  "bootcmd runcmd packages package_update package_upgrade write_files mounts fs_setup disk_setup groups yum_repos ssh_authorized_keys";
+const SPELLINGS = new Map(KEYS.split(" ").map((key) => [loosely(key), key]));
+
+function* misspeltKeys(config: Node): Iterable<Slip> {
+  for (const [key] of config.entries) {
+    const meant = SPELLINGS.get(loosely(key));
+    if (meant && meant !== key)
+      yield { kind: "invalid", subject: key, message: `cloud-init ignores the key ${key}.`, fix: `Write ${meant}.` };
+  }
+}
+
+/** An unquoted 644 is decimal. The numbers that look like a usual octal mode are not modes that anyone wants. */
+function* decimalModes(config: Node): Iterable<Slip> {
+  for (const entry of config.get("write_files").items) {
+    const [path, permissions] = [entry.get("path").text, entry.get("permissions")];
+    const { value } = permissions;
+    if (typeof value !== "number" || !/^[67][0-7][0-7]$/.test(String(value))) continue;
+    yield {
+      kind: "invalid",
+      subject: `permissions ${path}`,
+      message: `${path} gets mode 0${value.toString(8)}: its permissions, at ${describePlace(permissions)}, are a decimal number to YAML.`,
+      fix: `Write permissions: "0${value}".`,
+    };
+  }
+}
+
+function* hiddenFiles({ steps }: Timeline): Iterable<Slip> {
+  const mountPoints = new Set(steps.flatMap((step) => (step.kind === "mount" ? step.mountPoint : [])));
+  for (const step of mountPoints.size > 0 ? steps : []) {
+    if (step.kind === "mount") mountPoints.delete(step.mountPoint);
+    if (step.kind !== "write" || step.stage !== WRITE_FILES) continue;
+    const mountPoint = [...mountPoints].find((directory) => step.path.startsWith(`${directory}/`));
+    if (!mountPoint) continue;
+    yield {
+      kind: "dropped",
+      subject: step.path,
+      message: `${step.path} is written before ${mountPoint} is mounted, and the mount then hides it.`,
+      fix: "Set defer: true on the entry, or write the file after the command that mounts the volume.",
+    };
+  }
+}
+
+function* droppedDefaultUser(config: Node): Iterable<Slip> {
+  const users = config.get("users").items;
+  const letsIn = (user: Node) =>
+    user.text === "default" || user.unknown || user.entries.some(([key]) => /ssh|passwd/.test(key));
+  if (users.length === 0 || users.some(letsIn) || config.get("user").present) return;
+  yield {
+    kind: "dropped",
+    subject: "default user",
+    message: "users leaves out the image's default user, and gives no other user an SSH key or password.",
+    fix: 'Make "default" the first entry of users.',
+  };
+}
+
+export function noteSlips(timeline: Timeline, config: Node): void {
+  for (const slips of [misspeltKeys(config), decimalModes(config), hiddenFiles(timeline), droppedDefaultUser(config)])
+    for (const slip of slips) timeline.defects.push({ ...slip, severity: "note" });
+}
