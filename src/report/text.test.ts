@@ -33,6 +33,10 @@ test("without source the place is the input", () => {
   expect(text(reportOf({ findings: [finding({ location: null })] }), {})).toMatch(/^plan\.json: error: .*\n {2}on /);
 });
 
+test("standard input has a name", () => {
+  expect(text(reportOf({ findings: [finding({ location: null, input: "-" })] }), {})).toMatch(/^<stdin>: error: /);
+});
+
 test("a group names a few machines, or all when verbose, and says when their details differ", () => {
   const findings = times(6, (at) => finding({ address: `a.b[${at}]`, evidence: [`port ${at}`] }));
   const report = reportOf({ findings });
@@ -71,10 +75,11 @@ test("a script at the end of a fix is folded unless verbose", () => {
 test("unchecked items are gathered by reason, and a long list says how to see the rest", () => {
   const shared = [undecided(), undecided({ rule: "network/no-route" }), undecided({ address: "aws_instance.db" })];
   expect(text(reportOf({ unchecked: shared }), {})).toContain(
-    "tfcheck.yaml [network/no-dns, network/no-route]\n  on aws_instance.web and aws_instance.db\n",
+    `unchecked on aws_instance.web and aws_instance.db:\n  - ${undecided().reason} [network/no-dns and network/no-route]\n`,
   );
   const many = reportOf({ unchecked: times(25, (at) => undecided({ reason: `reason ${at}` })) });
-  expect(text(many, {})).toContain("unchecked: 5 more reasons, which --verbose lists");
+  expect(text(many, {})).toContain("unchecked for 5 more reasons, which --verbose lists");
+  expect(text(many, {}).match(/^unchecked on /gm)).toHaveLength(1);
   expect(text(many, { verbose: true })).toContain("reason 24");
 });
 

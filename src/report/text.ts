@@ -1,5 +1,6 @@
 import type { Report } from "../model/report.js";
-import { count } from "../support/words.js";
+import { groupBy } from "../support/collections.js";
+import { count, listOf } from "../support/words.js";
 import { type Paint, painter, SEVERITY_STYLES } from "./colour.js";
 import type { FormatOptions } from "./context.js";
 import { affected, type Block, digest, type Gap, nameMachines } from "./digest.js";
@@ -8,29 +9,28 @@ import { splitFix } from "./fix.js";
 
 const MAX_SOURCE_WIDTH = 200;
 const UNCHECKED_SHOWN = 20;
+const RULES_NAMED = 3;
+const NOTE_LINES_SHOWN = 4;
 
 export function text(report: Report, options: FormatOptions): string {
   const { blocks, unchecked, failures, notices, summary } = digest(report, options);
   const paint = painter(options.colour);
   const isBrief = (block: Block) => block.severity === "note" && !options.verbose;
-  const shown = options.verbose ? unchecked : unchecked.slice(0, UNCHECKED_SHOWN);
-  const hidden = unchecked.length - shown.length;
   const paragraphs = [
     ...blocks.filter((block) => !isBrief(block)).map((block) => fullBlock(block, options, paint)),
     blocks.filter(isBrief).flatMap((block) => briefBlock(block, options, paint)),
-    [
-      ...shown.flatMap((gap) => gapLines(paint("bold", "unchecked:"), gap, options, paint)),
-      ...(hidden > 0 ? [`${paint("bold", "unchecked:")} ${count(hidden, "more reason")}, which --verbose lists`] : []),
-    ],
+    uncheckedLines(unchecked, options, paint),
     notices.map((notice) => `${paint("bold", "notice:")} ${visible(notice)}`),
-    failures.flatMap((gap) => gapLines(paint("red", "rule crashed:"), gap, options, paint)),
+    gapLines(paint("red", "rule crashed"), failures, options, paint),
     [paint("bold", visible(summary))],
   ];
   return `${paragraphs.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
 }
 
 function heading({ location, input, severity, message, rule }: Block, paint: Paint): string {
-  const place = location ? `${location.file}:${location.line}:${location.column}` : input;
+  const place = location
+    ? `${location.file}:${location.line}:${location.column}`
+    : input.replace(/^-(?=#|$)/, "<stdin>");
   return [
     paint("bold", plain(`${place}:`)),
     paint(SEVERITY_STYLES[severity], `${severity}:`),
@@ -46,8 +46,7 @@ function fullBlock(block: Block, options: FormatOptions, paint: Paint): string[]
     ...excerpt(block, paint),
     `  on ${visible(affected(block, options))}`,
     ...block.evidence.map((line) => `  - ${visible(line)}`),
-    ...(block.fix ? [`  ${paint("green", "fix:")} ${visible(advice)}`.trimEnd()] : []),
-    ...(options.verbose ? paste : foldScript(paste)).map((line) => line && `    ${plain(line)}`),
+    ...fixLines(paint("green", "fix:"), advice, options.verbose ? paste : foldScript(paste)),
   ];
 }
 
@@ -60,9 +59,14 @@ function foldScript(lines: readonly string[]): readonly string[] {
 
 function briefBlock(block: Block, options: FormatOptions, paint: Paint): string[] {
   const { advice, paste } = splitFix(block.fix);
-  const fix = paste.length > 0 ? `${advice} (--verbose shows the rest)`.trim() : advice;
-  const details = [`  on ${nameMachines(block.machines, options)}`, ...(fix ? [`  fix: ${fix}`] : [])];
-  return [heading(block, paint), ...details.map((line) => paint("dim", visible(line)))];
+  const shown = paste.length > NOTE_LINES_SHOWN ? [`(${paste.length} lines, which --verbose shows)`] : paste;
+  const details = [`  on ${visible(nameMachines(block.machines, options))}`, ...fixLines("fix:", advice, shown)];
+  return [heading(block, paint), ...details.map((line) => paint("dim", line))];
+}
+
+function fixLines(label: string, advice: string, paste: readonly string[]): string[] {
+  if (!advice && paste.length === 0) return [];
+  return [`  ${label} ${visible(advice)}`.trimEnd(), ...paste.map((line) => line && `    ${plain(line)}`)];
 }
 
 function excerpt({ location, sourceLine, severity }: Block, paint: Paint): string[] {
@@ -78,9 +82,19 @@ function excerpt({ location, sourceLine, severity }: Block, paint: Paint): strin
   return [source, `${gutter("")} ${" ".repeat(start)}${paint(SEVERITY_STYLES[severity], "^".repeat(end - start))}`];
 }
 
-function gapLines(label: string, { reason, rules, machines }: Gap, options: FormatOptions, paint: Paint): string[] {
-  return [
-    `${label} ${visible(reason)} ${paint("dim", visible(`[${rules.join(", ")}]`))}`,
-    paint("dim", `  on ${visible(nameMachines(machines, options))}`),
-  ];
+function uncheckedLines(gaps: readonly Gap[], options: FormatOptions, paint: Paint): string[] {
+  const label = paint("bold", "unchecked");
+  const shown = options.verbose ? gaps : gaps.slice(0, UNCHECKED_SHOWN);
+  const lines = gapLines(label, shown, options, paint);
+  const hidden = gaps.length - shown.length;
+  return hidden > 0 ? [...lines, `${label} for ${count(hidden, "more reason")}, which --verbose lists`] : lines;
+}
+
+/** Each set of machines is named once, with its reasons under it. */
+function gapLines(label: string, gaps: readonly Gap[], options: FormatOptions, paint: Paint): string[] {
+  const nameRules = (rules: readonly string[]) => listOf(rules, options.verbose ? rules.length : RULES_NAMED);
+  return [...groupBy(gaps, ({ machines }) => nameMachines(machines, options))].flatMap(([machines, like]) => [
+    `${label} on ${visible(machines)}:`,
+    ...like.map(({ reason, rules }) => `  - ${visible(reason)} ${paint("dim", visible(`[${nameRules(rules)}]`))}`),
+  ]);
 }
