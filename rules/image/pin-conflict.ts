@@ -92,9 +92,9 @@ export default defineRule({
   id: "image/pin-conflict",
   summary: "A pinned id disagrees with the image, or belongs to another account there",
   severity: "error",
-  *check(instance, { settings }) {
+  *check(instance, model) {
     const { image, manifests } = instance;
-    const pins = pinsOf(instance.boot, settings);
+    const pins = pinsOf(instance.boot, model.settings);
     if (pins.length === 0) return;
     if (manifests.after) {
       const conflicts = conflictsWith(manifests.after)(pins).filter((conflict) => isReal(conflict, manifests.before));
@@ -104,7 +104,7 @@ export default defineRule({
     if (instance.change !== "create" && image.swapped === false) return;
     if (manifests.after) {
       for (const pin of pins) if (pin.unresolved) yield { unchecked: `${showName(pin.name)} ${showUnresolved(pin)}` };
-    } else if (image.swapped !== true || holdingsOf(instance, settings).length === 0) {
+    } else if (image.swapped !== true || holdingsOf(instance, model).length === 0) {
       const names = listOf(unique(pins.map(({ name }) => showName(name))));
       yield {
         unchecked: `the pins of ${names} need a manifest of ${showImage(image.after)}; make one with "tfcheck image scan"`,

@@ -3,6 +3,7 @@ import { isStatefulService } from "../../src/images/stateful.js";
 import { homesOf, isOrdinaryUser } from "../../src/images/swap/accounts.js";
 import {
   declaredOwners,
+  exactVolumes,
   type Holding,
   hasUnknownMount,
   holdingsOf,
@@ -10,7 +11,7 @@ import {
   ownersSnippet,
   showHolding,
 } from "../../src/images/swap/holdings.js";
-import { attachedVolumes, showVolumes, userDataGap } from "../../src/images/swap/placement.js";
+import { attachedVolumes, userDataGap } from "../../src/images/swap/placement.js";
 import { type Comparison, comparisonOf, showSwap } from "../../src/images/swap/swap.js";
 import { showName } from "../../src/images/text.js";
 import type { Instance, Model } from "../../src/model/model.js";
@@ -54,7 +55,7 @@ function ownersFault(instance: Instance, { diff }: Comparison, holding: Holding,
   return {
     severity: proven.length > 0 ? "error" : "warning",
     message: `The image swap ${showSwap(instance)} ${verb} the data on volume ${showHolding(holding)} away from ${showNames(named)}.`,
-    evidence: shifts.map(({ text }) => text),
+    evidence: [...shifts.map(({ text }) => text), ...exactVolumes([holding])],
     fix: shiftFix(instance, diff, namesOf(shifts), holding.points[0]),
     site: instance.image.site,
     subject: holding.volume.label,
@@ -67,7 +68,7 @@ function suspectsFault(instance: Instance, shifts: readonly Shift[]): Fault {
   return {
     severity: "warning",
     message: `The image swap ${showSwap(instance)} changes the ids of ${showNames(shifts)}, who may own data on volume ${volumes}.`,
-    evidence: unique(shifts.map(({ text }) => text)),
+    evidence: [...unique(shifts.map(({ text }) => text)), ...exactVolumes(holdings)],
     fix: [
       "Declare the volume's owners in tfcheck.yaml, keeping those who have data on it ([] for none):",
       ownersSnippet(holdings, namesOf(shifts)),
@@ -85,7 +86,7 @@ function* unplacedVolume(instance: Instance, holding: Holding, shifts: readonly 
   if (unrelated.length === 0 || !(gap || hasUnknownMount(instance, holding))) return;
   yield {
     unchecked:
-      `the ids of ${showNames(unrelated)} change, and where volume ${holding.volume.label} is mounted is not known` +
+      `the ids of ${showNames(unrelated)} change, and where volume ${holding.title} is mounted is not known` +
       `${gap ? ` (${gap})` : ""}; declare its owners in tfcheck.yaml`,
   };
 }
@@ -107,10 +108,8 @@ function* compared(instance: Instance, comparison: Comparison, holdings: readonl
 }
 
 function* withoutPlan(instance: Instance, { settings }: Model): Iterable<Undecided> {
-  const volumes = attachedVolumes(instance).filter((volume) => declaredOwners(settings, volume)?.length !== 0);
-  if (volumes.length === 0) return;
-  const labels = showVolumes(volumes, "and");
-  yield { unchecked: `image swaps need a plan: HCL alone does not show which image wrote the data on ${labels}` };
+  if (attachedVolumes(instance).some((volume) => declaredOwners(settings, volume)?.length !== 0))
+    yield { unchecked: "image swaps need a plan: HCL alone does not show which image wrote the data on its volumes" };
 }
 
 function unknownVolumes({ volumes, volumeGaps }: Instance): string | undefined {
@@ -125,7 +124,7 @@ export default defineRule({
     if (!model.hasPlan) return yield* withoutPlan(instance, model);
     const { swapped } = instance.image;
     if (swapped === false) return;
-    const holdings = holdingsOf(instance, model.settings);
+    const holdings = holdingsOf(instance, model);
     const unknown = unknownVolumes(instance);
     if (holdings.length === 0 && !unknown) return;
     if (swapped instanceof Unknown) {

@@ -1,6 +1,13 @@
 import { breaksOwnership, diffManifests } from "../../src/images/diff.js";
 import { homesOf } from "../../src/images/swap/accounts.js";
-import { type Holding, holdingsOf, ownershipOf, ownersSnippet, showHolding } from "../../src/images/swap/holdings.js";
+import {
+  exactVolumes,
+  type Holding,
+  holdingsOf,
+  ownershipOf,
+  ownersSnippet,
+  showHolding,
+} from "../../src/images/swap/holdings.js";
 import { type Comparison, comparisonOf, showImage, showSwap } from "../../src/images/swap/swap.js";
 import { showName } from "../../src/images/text.js";
 import type { Instance } from "../../src/model/model.js";
@@ -20,10 +27,13 @@ function* unpinnedOwners(instance: Instance, comparison: Comparison, holding: Ho
     else if (ownership) owners.push({ name, because: ownership.because });
   }
   if (owners.length === 0) return;
+  const reasons = owners.map(
+    ({ name, because }) => `${showName(name)} is in neither image; an owner because ${because}`,
+  );
   const names = listOf(owners.map(({ name }) => showName(name)));
   yield {
     message: `Nothing fixes the ids of ${names} across the image swap ${showSwap(instance)}, so the data on volume ${showHolding(holding)} may change hands.`,
-    evidence: owners.map(({ name, because }) => `${showName(name)} is in neither image; an owner because ${because}`),
+    evidence: [...reasons, ...exactVolumes([holding])],
     fix: [
       'Read today\'s ids on the running machine with "id NAME", and have user data or provisioning create each account with them.',
       "Provisioning's pins go in tfcheck.yaml:",
@@ -68,13 +78,13 @@ export default defineRule({
   id: "image/uid-unpinned",
   summary: "An owner of a kept volume's data is in neither image, and nothing pins its ids",
   severity: "warning",
-  *check(instance, { settings }) {
+  *check(instance, model) {
     const { swapped, ignored } = instance.image;
-    const holdings = swapped === true || ignored ? holdingsOf(instance, settings) : [];
+    const holdings = swapped === true || ignored ? holdingsOf(instance, model) : [];
     if (holdings.length === 0) return;
     if (ignored) yield ignoredNote(instance, holdings);
     if (swapped !== true) return;
-    const comparison = comparisonOf(instance, settings);
+    const comparison = comparisonOf(instance, model.settings);
     if (comparison) for (const holding of holdings) yield* unpinnedOwners(instance, comparison, holding);
     const undeclared = holdings.filter(({ declared }) => !declared);
     if (undeclared.length > 0) yield undeclaredNote(instance, undeclared);

@@ -1,4 +1,4 @@
-import { holdingsOf, showHolding } from "../../src/images/swap/holdings.js";
+import { exactVolumes, holdingsOf, showHolding } from "../../src/images/swap/holdings.js";
 import { showImage, showSwap } from "../../src/images/swap/swap.js";
 import { shellWord } from "../../src/images/text.js";
 import type { ImageRef } from "../../src/model/machine.js";
@@ -15,7 +15,7 @@ function describe(image: Side): string {
 
 function scanCommand(source: string, image: Side): string {
   const { id, name = id ?? "NAME" }: ImageRef = image instanceof Unknown ? {} : (image ?? {});
-  const file = `.tfcheck/images/${(id ?? name).replaceAll("/", "-")}.json`;
+  const file = `.tfcheck/images/${name.replace(/[^\w.-]+/g, "-")}${id && id !== name ? `-${id.slice(-8)}` : ""}.json`;
   const identity = `--name ${shellWord(name)}${id ? ` --id ${shellWord(id)}` : ""}`;
   return `tfcheck image scan ${source} ${identity} --output ${shellWord(file)}`;
 }
@@ -24,16 +24,16 @@ export default defineRule({
   id: "image/uid-unverified",
   summary: "An image swap keeps a volume, and a manifest to compare the images' ids is missing",
   severity: "warning",
-  *check(instance, { settings }) {
+  *check(instance, model) {
     const { image, manifests } = instance;
     if (image.swapped !== true || (manifests.before && manifests.after)) return;
-    const holdings = holdingsOf(instance, settings);
+    const holdings = holdingsOf(instance, model);
     if (holdings.length === 0) return;
     const missing = [...(manifests.before ? [] : [image.before]), ...(manifests.after ? [] : [image.after])];
     const volumes = `${holdings.length === 1 ? "volume" : "volumes"} ${listOf(holdings.map(showHolding), Infinity)}`;
     yield {
       message: `The image swap ${showSwap(instance)} keeps ${volumes}, and nothing shows that the data's owners keep their ids.`,
-      evidence: missing.map((side) => `no manifest for ${describe(side)}`),
+      evidence: [...missing.map((side) => `no manifest for ${describe(side)}`), ...exactVolumes(holdings)],
       fix: [
         "Make the missing manifests, beside tfcheck.yaml (or pass their folder with --images):",
         !manifests.before && `ssh HOST 'getent passwd; getent group' | ${scanCommand("-", image.before)}`,

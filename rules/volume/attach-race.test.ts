@@ -13,7 +13,7 @@ test("warns about a mount that does not wait, and says what to wait for", () => 
   expect(others).toEqual([]);
   expect(fault).toMatchObject({
     level: "warning",
-    evidence: expect.arrayContaining(["attachment.data needs the running instance"]),
+    evidence: expect.arrayContaining(["attachment.data attaches data once the instance runs"]),
   });
   expect(fault.fix).toContain("until [ -e /dev/disk/by-label/data ]; do sleep 2; done");
 });

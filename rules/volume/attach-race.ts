@@ -20,20 +20,19 @@ function faultOf(instance: Instance, { step, volumes }: DiskUse): Fault {
     step.kind === "format"
       ? ["formats", "if the disk is not there yet, it is never formatted or mounted"]
       : ["mounts", `if the disk is not there yet, data for ${step.mountPoint} lands on the root disk`];
-  const labels = showVolumes(volumes);
+  const attachments = volumes.map(
+    ({ label, lateAttachment }) => `${lateAttachment?.address} attaches ${label} once the instance runs`,
+  );
   return {
-    message: `User data ${verb} ${step.device} without waiting, but volume ${labels} is attached only after the boot has started.`,
-    evidence: [
-      ...volumes.map(({ lateAttachment }) => `${lateAttachment?.address} needs the running instance`),
-      outcome,
-    ],
+    message: `User data ${verb} ${step.device} without waiting, but the volume is attached only after the boot has started.`,
+    evidence: [...attachments, outcome],
     fix: [
       "Wait for the device first, in bootcmd or at the top of the script:",
       `until [ -e ${devicePath(step.device)} ]; do sleep 2; done`,
       ...(step.kind === "mount" ? ["Or add x-systemd.device-timeout=300 to the mount's options."] : []),
     ].join("\n"),
     site: siteOf(instance, step),
-    subject: labels,
+    subject: showVolumes(volumes),
     step,
   };
 }
@@ -66,8 +65,7 @@ export default defineRule({
         yield { unchecked: `${step.device} is used without waiting and ${doubt}; wait for it, or name it by id`, step };
       }
     }
-    const unseen = late.filter((volume) => !uses.some(({ volumes }) => volumes.includes(volume)));
-    const gap = unseen.length > 0 ? userDataGap(instance) : undefined;
-    if (gap) yield { unchecked: `whether user data waits for volume ${showVolumes(unseen)} is not known: ${gap}` };
+    const gap = late.some((volume) => !uses.some(({ volumes }) => volumes.includes(volume))) && userDataGap(instance);
+    if (gap) yield { unchecked: `whether user data waits for a volume that is attached late is not known: ${gap}` };
   },
 });

@@ -85,8 +85,7 @@ export default defineRule({
         reported.add(key);
       }
     }
-    const kept = instance.volumes.filter(({ fate }) => fate === "kept");
-    const gap = instance.boots && kept.length > 0 ? userDataGap(instance) : undefined;
-    if (gap) yield { unchecked: `whether user data reformats volume ${showVolumes(kept)} is not known: ${gap}` };
+    const gap = instance.boots && instance.volumes.some(({ fate }) => fate === "kept") && userDataGap(instance);
+    if (gap) yield { unchecked: `whether user data reformats a kept volume is not known: ${gap}` };
   },
 });

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { hasHole } from "../../model/holes.js";
 import type { Volume } from "../../model/machine.js";
-import type { Instance } from "../../model/model.js";
+import type { Instance, Model } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
 import { unique } from "../../support/collections.js";
 import { matchesResource } from "../../support/glob.js";
@@ -16,6 +16,8 @@ interface Mount extends Omit<DiskUse, "step"> {
 /** A kept volume, and what says who owns its data. */
 export interface Holding {
   readonly volume: Volume;
+  /** Its label, or a glob that also fits the like volumes of other machines. */
+  readonly title: string;
   /** From tfcheck.yaml. */
   readonly declared?: readonly string[];
   /** Where it is surely mounted. */
@@ -29,6 +31,8 @@ export interface Ownership {
   readonly certain: boolean;
   readonly because: string;
 }
+
+const FEW_MACHINES = 10;
 
 const isWithin = (file: string, directory: string) => `${file}/`.startsWith(directory === "/" ? "/" : `${directory}/`);
 const tidy = (file: string) => path.posix.resolve("/", file);
@@ -54,16 +58,27 @@ export function declaredOwners(settings: Settings, { address, name, label }: Vol
 
 const isSurely = (mount: Mount) => mount.certain && mount.volumes.length === 1;
 
+/** Findings group by their message, so in a large plan `node-7-scratch` on `node-7` is called `*-scratch`. */
+function titleOf({ label }: Volume, { name, address }: Instance, { instances }: Model): string {
+  if (instances.length <= FEW_MACHINES) return label;
+  const key = address.endsWith("]") ? address.slice(address.lastIndexOf("[") + 1, -1).replaceAll('"', "") : undefined;
+  for (const part of [name, key]) {
+    const at = part ? label.lastIndexOf(part) : -1;
+    const [head, tail] = [label.slice(0, at), label.slice(at + (part?.length ?? 0))];
+    if (at >= 0 && label !== part && !/[a-z\d]/i.test(head.slice(-1) + tail.slice(0, 1))) return `${head}*${tail}`;
+  }
+  return label;
+}
+
 /** Kept volumes, apart from those declared to have no owners. */
-export function holdingsOf(instance: Instance, settings: Settings): Holding[] {
+export function holdingsOf(instance: Instance, model: Model): Holding[] {
   const kept = instance.volumes.filter(({ fate }) => fate === "kept");
   const mounts = kept.length > 0 ? mountsOf(instance) : [];
   return kept.flatMap((volume) => {
-    const declared = declaredOwners(settings, volume);
-    const own = mounts.filter((mount) => isSurely(mount) && mount.volumes[0] === volume);
-    return declared?.length === 0
-      ? []
-      : [{ volume, declared, points: own.map(({ point }) => point).reverse(), mounts }];
+    const declared = declaredOwners(model.settings, volume);
+    if (declared?.length === 0) return [];
+    const points = mounts.filter((mount) => isSurely(mount) && mount.volumes[0] === volume).map(({ point }) => point);
+    return [{ volume, title: titleOf(volume, instance, model), declared, points: points.reverse(), mounts }];
   });
 }
 
@@ -101,15 +116,20 @@ export function hasUnknownMount(instance: Instance, { volume }: Holding): boolea
 }
 
 /** "dev-state (/var/lib/state)". */
-export function showHolding({ volume, points }: Holding): string {
-  return points[0] === undefined ? volume.label : `${volume.label} (${points[0]})`;
+export function showHolding({ title, points }: Holding): string {
+  return points[0] === undefined ? title : `${title} (${points[0]})`;
+}
+
+/** Evidence that names the volumes which `showHolding` does not. */
+export function exactVolumes(holdings: readonly Holding[]): string[] {
+  return holdings.flatMap(({ volume, title }) => (title === volume.label ? [] : [`the volume is ${volume.label}`]));
 }
 
 /** The tfcheck.yaml entries that would declare who owns these volumes. */
 export function ownersSnippet(holdings: readonly Holding[], owners: readonly string[]): string {
   const list = owners.map((name) => JSON.stringify(name)).join(", ");
-  const entries = holdings.map(({ volume }) => {
-    const match = volume.name !== undefined && !hasHole(volume.name) ? volume.name : (volume.address ?? volume.label);
+  const entries = holdings.map(({ volume, title }) => {
+    const match = hasHole(title) ? (volume.address ?? title) : title;
     return `  - { match: ${JSON.stringify(match)}, owners: [${list}] }`;
   });
   return ["volumes:", ...entries].join("\n");
