@@ -11,7 +11,7 @@ export interface Connectivity {
   readonly configDrive: boolean | Unknown;
   /** Security groups that the machine lists to no effect. */
   readonly ignoredGroups?: Obstacle;
-  /** The addresses, and `resource.attribute` references, by which other machines reach its first interface. */
+  /** The addresses, and `resource.attribute` references, by which other machines reach it. */
   aliases(): readonly string[];
   /** Whether the apply finishes that resource before it starts the machine. */
   waitsFor(address: string): boolean | Unknown;
@@ -74,6 +74,8 @@ export interface Interface extends Part {
   readonly unusable?: Obstacle & { readonly refused?: boolean };
   /** Whether it is attached only once the machine is running. */
   readonly late?: boolean;
+  /** Set when it takes no IPv6 address although its subnet has some. */
+  readonly withoutIpv6?: boolean;
   /** Whether it is given a public address at launch; absent when its subnet decides. */
   readonly automaticPublicAddress?: boolean | Unknown;
   /** A public address that is bound to it separately. */
@@ -96,6 +98,10 @@ export interface Subnet extends Part {
   /** Why a guest with no config drive may get no address. */
   readonly noDhcp?: Obstacle;
   readonly assignsPublicAddress?: boolean | Unknown;
+  /** The default gateway that it hands out, where that is known. */
+  readonly gateway?: string;
+  /** Whether its resolver gives IPv4 hosts an IPv6 address, for NAT64. */
+  readonly dns64?: boolean;
   /** Addresses that the cloud answers itself, past every route and filter. */
   readonly unfiltered?: readonly Range[];
   tables(): Choice<RouteTable>;

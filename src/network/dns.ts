@@ -7,7 +7,7 @@ import { memoize } from "../support/collections.js";
 import { factsIn, type KnownFacts } from "./facts.js";
 import { flowOf, type Party } from "./flow.js";
 import { locate, type Setting } from "./hosts.js";
-import { best, CLEAR, fails, inTurn, type Outcome, passed, revise, stopped, whichever } from "./outcome.js";
+import { best, CLEAR, fails, inTurn, type Outcome, passed, stopped, whichever } from "./outcome.js";
 import { reach } from "./reach.js";
 
 interface Offer extends Resolvers {
@@ -42,18 +42,8 @@ function query(offer: Offer, setting: Setting, gateway: string | undefined): Out
       ? reach(setting.placement, flowOf({ to, protocol: "udp", ports: [53], purpose: "dns", vouched, gateway }), facts)
       : CLEAR,
   );
-  const path = revise(best(attempts), (problem) =>
-    problem.kind === "no-route"
-      ? {
-          ...problem,
-          kind: "no-dns",
-          reason: `the way to resolver ${servers[0]?.label} is in doubt: ${problem.reason}`,
-        }
-      : problem,
-  );
-  // The fetch's own path repeats the hops that pass.
-  const shown = { ...path, claim: undefined, hops: path.hops.filter(({ status }) => status !== "passed") };
-  return fails(path) ? shown : inTurn(shown, verdict);
+  const path = best(attempts);
+  return fails(path) ? path : inTurn({ ...path, hops: path.hops.filter(({ status }) => status !== "passed") }, verdict);
 }
 
 const offersIn = memoize((facts: KnownFacts) => {

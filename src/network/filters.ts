@@ -2,7 +2,7 @@
 import type { Choice, Direction, Filter, Obstacle, Opening, Part } from "../model/network.js";
 import { listOf } from "../support/words.js";
 import { describePorts, type Flow, type Party } from "./flow.js";
-import { CLEAR, fails, inTurn, type Need, type Outcome, passed, stopped } from "./outcome.js";
+import { CLEAR, fails, gravityOf, inTurn, type Need, type Outcome, passed, stopped } from "./outcome.js";
 import { EVERYWHERE } from "./ranges.js";
 import { type Decision, decide, samplePorts } from "./rules.js";
 
@@ -22,7 +22,10 @@ export interface Crossing {
 export function cross(filters: readonly Choice<Filter>[], crossing: Crossing): Outcome {
   const request = crossRequest(filters, crossing);
   const stateless = filters.every((choice) => choice.every((filter) => filter.stateless));
-  return stateless && crossing.flow.purpose !== "dhcp" ? inTurn(request, crossReplies(filters, crossing)) : request;
+  if (!stateless || crossing.flow.purpose === "dhcp") return request;
+  const replies = crossReplies(filters, crossing);
+  if (gravityOf(replies) <= gravityOf(request)) return { ...request, needs: [...request.needs, ...replies.needs] };
+  return { ...replies, needs: request.needs };
 }
 
 function crossRequest(filters: readonly Choice<Filter>[], { flow, direction, remote }: Crossing): Outcome {
@@ -79,8 +82,13 @@ function needOf({ rules, doubt }: Decision): Need[] {
 function undecided(part: Part, decisions: readonly Decision[], traffic: string): Outcome {
   const doubt = decisions.find(({ allowed }) => allowed === "maybe")?.doubt;
   const reason = doubt ?? `${part.label} allows only some of the ports that may be used`;
-  const fix = "a rule in this configuration that plainly allows it would decide it";
-  return stopped("egress-blocked", part, { status: "unknown", reason: `${reason}, which decides`, fix }, traffic);
+  const fix = "rules in this configuration that plainly allow it would decide it";
+  return stopped(
+    "egress-blocked",
+    part,
+    { status: "unknown", reason: `${reason}, which leaves in doubt`, fix },
+    traffic,
+  );
 }
 
 function partOf(filters: readonly Choice<Filter>[]): Part {
@@ -89,5 +97,7 @@ function partOf(filters: readonly Choice<Filter>[]): Part {
 }
 
 function opening(filters: readonly Choice<Filter>[], traffic: Omit<Opening, "remote">, remote: Party): string {
-  return filters[0]?.[0].opening({ ...traffic, remote: remote.range ?? EVERYWHERE[remote.family] }) ?? "";
+  return (
+    filters[0]?.[0].opening({ ...traffic, remote: remote.block ?? remote.range ?? EVERYWHERE[remote.family] }) ?? ""
+  );
 }

@@ -9,8 +9,10 @@ export interface Party extends NamedHost {
   readonly zone: "internet" | "internal" | "anywhere";
   /** Its address, or the block that holds it. */
   readonly range?: Range;
-  /** The security groups that it is in; absent when it could be in any. */
-  readonly groups?: readonly string[];
+  /** The block of its subnet, which a rule for it had better name. */
+  readonly block?: Range;
+  /** The security groups that it is in, with undefined for one that cannot be told; absent when nothing is known. */
+  readonly groups?: readonly (string | undefined)[];
   /** Set when it is a machine of this plan. */
   readonly peer?: Choice<Interface>;
 }
@@ -30,7 +32,7 @@ export interface Flow {
 }
 
 export function partyKey({ label, family, zone, range, groups, mirrors }: Party): string {
-  return `${label}\n${family} ${zone} ${range?.text} ${groups} ${mirrors?.distribution}`;
+  return `${label}\n${family} ${zone} ${range?.text} ${groups?.map(String)} ${mirrors?.distribution}`;
 }
 
 export function flowOf(flow: Omit<Flow, "key">): Flow {
@@ -49,9 +51,10 @@ export function includes(scope: Scope, party: Party): Answer {
       return rangeIncludes(scope.range, party);
     case "group":
       if (party.groups?.length === 0) return "no";
-      if (party.groups && scope.id !== undefined) return party.groups.includes(scope.id) ? "yes" : "no";
-      // A port on a provider network can have a public address, but no name on the internet leads to one.
-      return party.zone === "internet" && !party.peer ? "no" : "maybe";
+      if (party.groups && scope.id !== undefined)
+        return party.groups.includes(scope.id) ? "yes" : party.groups.includes(undefined) ? "maybe" : "no";
+
+      return party.zone === "internet" ? "no" : "maybe";
     case "service":
       if (party.zone === "internal") return "no";
       return party.name === undefined && !party.mirrors ? "maybe" : scope.includes(party);

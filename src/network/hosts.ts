@@ -17,23 +17,29 @@ export interface Setting {
 /** No public zone holds these, so such a name is not taken to be on the internet. */
 const PRIVATE_SUFFIXES = [".internal", ".local", ".localdomain", ".home.arpa", ".invalid"];
 
-/** Undefined for the machine itself. A `nearby` host, such as a proxy, is not presumed to be on the internet. */
-export function locate(host: string, { instance, placement, model }: Setting, nearby: boolean): Party | undefined {
+/** Undefined for the machine itself. A host that serves the network (a proxy, say) is not presumed to be outside it. */
+export function locate(
+  host: string,
+  { instance, placement, model }: Setting,
+  servesNetwork: boolean,
+): Party | undefined {
   const range = parseRange(host);
   const name = range || hasHole(host) ? undefined : host.toLowerCase().replace(/\.$/, "");
   if (name === "localhost" || name?.endsWith(".localhost") || (range && isLoopback(range))) return undefined;
-  const declared = factsIn(model.settings).isInternal(placement, name ?? host);
-  const publicName = name?.includes(".") && !PRIVATE_SUFFIXES.some((suffix) => name.endsWith(suffix));
-  const outside = range ? !isInternal(range) : publicName && !nearby;
   const label = name ?? host;
   const family = range?.family ?? 4;
-  if (outside) return { label, name, range, family, zone: declared ? "internal" : "internet" };
-
-  const peer = findPeer(host, model);
+  const peer = range && !isInternal(range) ? undefined : findPeer(host, model);
   if (peer?.instance === instance) return undefined;
-  if (!peer) return { label, name, range, family, zone: range || declared ? "internal" : "anywhere" };
-  const party = partyOf(peer.nic, family);
-  return { ...party, label, name, range: range ?? party.range, peer: [peer.nic] };
+  if (peer) {
+    const party = partyOf(peer.nic, family);
+    return { ...party, label, name, range: range ?? party.range, block: undefined, peer: [peer.nic] };
+  }
+  let zone: Party["zone"] = "anywhere";
+  if (factsIn(model.settings).isInternal(placement, label)) zone = "internal";
+  else if (range) zone = isInternal(range) ? "internal" : "internet";
+  else if (name?.includes(".") && !servesNetwork && !PRIVATE_SUFFIXES.some((suffix) => name.endsWith(suffix)))
+    zone = "internet";
+  return { label, name, range, family, zone };
 }
 
 export function mirrorsFor({ image, manifests }: Instance, program: string): Party {

@@ -1,7 +1,7 @@
 // Machines of the plan as the ends of a connection.
 import { asHole } from "../model/holes.js";
 import type { Instance, Model } from "../model/model.js";
-import type { Choice, Family, Interface } from "../model/network.js";
+import type { Family, Interface } from "../model/network.js";
 import { memoize } from "../support/collections.js";
 import type { Party } from "./flow.js";
 import { parseRange } from "./ranges.js";
@@ -18,16 +18,16 @@ const peersIn = memoize((model: Model) => {
     peers.set(alias, peers.has(alias) && peers.get(alias)?.instance !== peer.instance ? undefined : peer);
   for (const instance of model.instances) {
     const [placement] = instance.kind === "instance" ? instance.network.placements : [];
-    for (const [at, [nic, ...others]] of (placement ?? []).map(distinct).entries()) {
-      if (others.length > 0) continue;
-      const own = at === 0 ? [...instance.network.aliases(), ...(instance.name ? [instance.name] : [])] : [];
+    for (const choice of placement ?? []) {
+      if (choice.length > 1) continue;
+      const [nic] = choice;
+      const own =
+        placement?.length === 1 ? [...instance.network.aliases(), ...(instance.name ? [instance.name] : [])] : [];
       for (const alias of [...own, ...(nic.aliases?.() ?? [])]) add(alias, { instance, nic });
     }
   }
   return peers;
 });
-
-const distinct = (choice: Choice<Interface>): Choice<Interface> => (choice[1] ? [choice[0], choice[1]] : choice);
 
 /** The machine that a name, an address or a reference to an address stands for. */
 export function findPeer(host: string, model: Model): Peer | undefined {
@@ -45,6 +45,7 @@ export function partyOf(nic: Interface, family: Family): Party {
     family,
     zone: "internal",
     range: own?.find((range) => range?.family === family) ?? block,
-    groups: ids.every((id) => id !== undefined) ? ids : undefined,
+    block,
+    groups: ids,
   };
 }

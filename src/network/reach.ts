@@ -38,6 +38,7 @@ export function reach(placement: Placement, flow: Flow, facts: KnownFacts): Outc
 function throughInterface(nic: Interface, given: Flow, facts: KnownFacts): Outcome {
   if (nic.unusable && nic.unusable.status !== "unknown")
     return { ...stopped("no-route", nic, nic.unusable), claim: "absent" };
+  if (nic.withoutIpv6 && given.to.family === 6) return NO_ADDRESS;
   const offered = nic.gateway instanceof Unknown ? hole(nic.gateway) : nic.gateway;
   const flow = offered === undefined || given.gateway !== undefined ? given : flowOf({ ...given, gateway: offered });
   const route = chosenByGuest(nic.subnets.map((subnets) => routeWithAddress(nic, subnets, flow, facts)));
@@ -73,14 +74,18 @@ function routeWithAddress(nic: Interface, subnets: Choice<Subnet>, flow: Flow, f
   return fails(plain) ? outcome : { ...outcome, needs: outcome.needs.map((need) => ({ ...need, uncertain: true })) };
 }
 
-const NO_INTERFACE: Outcome = {
-  ...stopped("no-route", { label: "interface" }, { status: "blocked", reason: "the machine has no address" }),
+const NO_ADDRESS: Outcome = {
+  ...stopped(
+    "no-route",
+    { label: "interface" },
+    { status: "blocked", reason: "the machine has no address of that family" },
+  ),
   claim: "absent",
 };
 
 /** The most specific route wins. Between default routes the guest's choice cannot be foreseen. */
 function chosenByGuest(ways: readonly Outcome[]): Outcome {
-  if (ways.length <= 1) return ways[0] ?? NO_INTERFACE;
+  if (ways.length <= 1) return ways[0] ?? NO_ADDRESS;
   const strongest = CLAIMS.find((claim) => ways.some((way) => way.claim === claim));
   const rivals = ways.filter(({ claim }) => claim === strongest || (strongest === "default" && claim === "maybe"));
   const winner = best(rivals.toSorted((a, b) => gravityOf(a, "no-route") - gravityOf(b, "no-route")));

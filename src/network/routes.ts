@@ -2,7 +2,7 @@
 import type { Answer, Gateway, Obstacle, Range, Route, RouteTable, Subnet } from "../model/network.js";
 import type { Unknown } from "../model/value.js";
 import { cross } from "./filters.js";
-import { type Flow, includes, type Party } from "./flow.js";
+import { type Flow, flowOf, includes, type Party } from "./flow.js";
 import {
   CLEAR,
   type Claim,
@@ -46,7 +46,7 @@ export function isWithin(subnet: Subnet, range: Range | undefined): Answer {
 /** The subnet's ACL, where it has one. */
 export function crossAcl(subnet: Subnet, crossing: Parameters<typeof cross>[1]): Outcome {
   const acls = subnet.acls?.();
-  return acls ? whichever(acls, (acl) => inTurn(cross([[acl]], crossing), { ...CLEAR, needs: needsOf(acl) })) : CLEAR;
+  return acls ? whichever(acls, (acl) => cross([[acl]], crossing)) : CLEAR;
 }
 
 export function leave(journey: Journey): Outcome {
@@ -61,9 +61,18 @@ function follow(table: RouteTable, journey: Journey, isFirst = true): Outcome {
   if (gateway !== undefined && isFirst && !isSpecific) outcome = throughOwnGateway(gateway, journey);
   else if (route) outcome = { ...take(route, table, journey), claim: isSpecific ? "specific" : "default" };
   else outcome = { ...stopped("no-route", table, table.missing), claim: claimWithout(table.missing) };
+  if (route?.to.kind === "service" && route.needs?.length) {
+    // Until the shortcut to a service exists, the ordinary route may serve.
+    const ordinary = follow(
+      { ...table, routes: table.routes.filter(({ to }) => to.kind !== "service") },
+      journey,
+      isFirst,
+    );
+    if (gravityOf(ordinary) === 0) return ordinary;
+  }
   if (!possible || gravityOf(outcome) === 0) return outcome;
   const claim = outcome.claim === "none" ? "maybe" : outcome.claim;
-  return { ...unproven(outcome, `${to.label} may lie behind ${possible.via[0].label}`), claim };
+  return { ...unproven(outcome, `${to.label} may be reached through ${possible.via[0].label}`), claim };
 }
 
 const claimWithout = ({ status }: Obstacle): Claim => (status === "unknown" ? "maybe" : "none");
@@ -139,7 +148,9 @@ function exit(gateway: Gateway & { kind: "exit" }, { flow, isPublic, nats }: Jou
 const translations = resultCache<Outcome>();
 
 function translate(nat: Gateway & { kind: "nat" }, journey: Journey): Outcome {
-  const { flow, from, nats } = journey;
+  const { from, nats } = journey;
+  const asIpv4 = flowOf({ ...journey.flow, to: { ...journey.flow.to, family: 4, range: undefined } });
+  const flow = journey.flow.to.family === 6 ? asIpv4 : journey.flow;
   if (nats.includes(nat)) {
     const reason = `${nat.label} sits in ${from.label}, whose route leads back to it`;
     const fix = "Move the NAT gateway to a subnet that routes to an internet gateway.";
@@ -151,7 +162,9 @@ function translate(nat: Gateway & { kind: "nat" }, journey: Journey): Outcome {
     const next: Journey = { flow, from: subnet, isPublic: !nat.withoutPublicAddress, nats: [...nats, nat] };
     return inTurn(
       passed(nat, `translates it in ${subnet.label}`),
-      subnet === from ? CLEAR : crossAcl(subnet, { flow, direction: "inbound", remote: partyIn(from, flow.to.family) }),
+      subnet === from
+        ? CLEAR
+        : crossAcl(subnet, { flow, direction: "inbound", remote: partyIn(from, journey.flow.to.family) }),
       translations(subnet, [flow.key, ...next.nats.map(({ label }) => label)].join("\n"), () =>
         inTurn(crossAcl(subnet, { flow, direction: "outbound", remote: flow.to, replyPorts: NAT_PORTS }), leave(next)),
       ),

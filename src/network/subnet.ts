@@ -3,7 +3,7 @@ import type { Obstacle, Subnet } from "../model/network.js";
 import type { Unknown } from "../model/value.js";
 import { type Facts, namesHost } from "./facts.js";
 import { type Flow, flowOf } from "./flow.js";
-import { CLEAR, gravityOf, inTurn, type Outcome, passed, stopped } from "./outcome.js";
+import { CLEAR, gravityOf, inTurn, type Outcome, passed, stopped, unproven } from "./outcome.js";
 import { contains, isLinkLocal } from "./ranges.js";
 import { crossAcl, isWithin, leave, partyIn } from "./routes.js";
 
@@ -28,7 +28,9 @@ export function routeFrom(subnet: Subnet, flow: Flow, facts: Facts, automatic?: 
   if (isNeighbour || isWithin(subnet, to.range) === "yes" || (to.range && isLinkLocal(to.range)))
     return { ...passed(subnet, `holds ${to.label} too`), claim: "specific" };
 
-  const acl = crossAcl(subnet, { flow, direction: "outbound", remote: to });
+  const crossed = crossAcl(subnet, { flow, direction: "outbound", remote: to });
+  const mayBeNeighbour = to.zone !== "internet" && isWithin(subnet, to.range) === "maybe";
+  const acl = mayBeNeighbour ? unproven(crossed, `${to.label} may be in the same subnet`) : crossed;
   const isPublic = automatic ?? subnet.assignsPublicAddress ?? false;
   const inferred = leave({ flow, from: subnet, isPublic, nats: [] });
   const [peerSubnet, ...others] = peerSubnets?.[0] ?? [];

@@ -3,14 +3,15 @@ import type { FetchStep, Gap } from "../model/boot.js";
 import type { Instance, Model } from "../model/model.js";
 import { remember } from "../support/collections.js";
 import { obtainAddress } from "./address.js";
-import { walkFetch } from "./fetch.js";
+import { asksMetadata, walkFetch } from "./fetch.js";
+import { replaceGateway } from "./gateway.js";
 import type { Setting } from "./hosts.js";
 import { metadataNeed, readOwnMetadata } from "./metadata.js";
-import { fails, GRAVITY, gravityOf, type Outcome } from "./outcome.js";
+import { fails, GRAVITY, gravityOf, type Outcome, type Problem } from "./outcome.js";
 
 /** One thing that the boot asks for, and how it fares in one placement. */
 export type Attempt = { readonly outcome: Outcome } & (
-  | { readonly goal: "address" }
+  | { readonly goal: "address" | "gateway" }
   | { readonly goal: "metadata"; readonly what: string }
   | { readonly goal: "fetch"; readonly step: FetchStep }
   | { readonly goal: "unseen"; readonly gap: Gap }
@@ -41,17 +42,37 @@ function attemptsIn(setting: Setting): Attempt[] {
   const address = obtainAddress(setting);
   if (gravityOf(address) === GRAVITY.blocked) return [{ goal: "address", outcome: address }];
 
-  const attempts: Attempt[] = [{ goal: "address", outcome: address }];
-  const need = metadataNeed(instance);
-  if (need) attempts.push({ goal: "metadata", what: need.what, outcome: readOwnMetadata(setting, need.doubt) });
-  for (const step of instance.boot.steps)
-    if (step.kind === "fetch") attempts.push({ goal: "fetch", step, outcome: walkFetch(step, setting) });
+  const fetches = instance.boot.steps.flatMap((step): Attempt[] =>
+    step.kind === "fetch" ? [{ goal: "fetch", step, outcome: walkFetch(step, setting) }] : [],
+  );
+  const agent = fetches.find(
+    (attempt) => attempt.goal === "fetch" && attempt.step.origin === "metadata" && asksMetadata(attempt.step),
+  );
   const [gap] = instance.boot.gaps;
-  if (gap) attempts.push({ goal: "unseen", gap, outcome: walkFetch(ANY_FETCH, setting) });
-
+  const isCut = fetches.some(isCutOff);
+  const attempts: Attempt[] = [
+    { goal: "address", outcome: address },
+    ...ownMetadata(setting, agent),
+    // An agent with no address to ask from never learns what to fetch.
+    ...(agent?.outcome.claim === "absent"
+      ? fetches.map((other) => (other === agent || !isAgents(other) ? other : excused(other)))
+      : fetches),
+    ...(isCut ? [] : [{ goal: "gateway", outcome: replaceGateway(setting) } as const]),
+    ...(gap ? [{ goal: "unseen", gap, outcome: walkFetch(ANY_FETCH, setting) } as const] : []),
+  ];
   const noDhcp = address.problems.some(({ status, traffic }) => status === "doubtful" && !traffic);
-  return noDhcp || attempts.some(isCutOff) ? attempts.map(withoutMetadataDoubts) : attempts;
+  return noDhcp || isCut ? attempts.map((attempt) => excused(attempt, followsFromRoute)) : attempts;
 }
+
+/** What fails an agent that cannot use a config drive is reported once, for that agent. */
+function ownMetadata(setting: Setting, agent: Attempt | undefined): Attempt[] {
+  const need = metadataNeed(setting.instance);
+  if (!need) return [];
+  const attempt = { goal: "metadata", what: need.what, outcome: readOwnMetadata(setting, need.doubt) } as const;
+  return [agent && fails(agent.outcome) ? excused(attempt) : attempt];
+}
+
+const isAgents = (attempt: Attempt) => attempt.goal === "fetch" && attempt.step.origin === "metadata";
 
 function isCutOff(attempt: Attempt): boolean {
   if (attempt.goal !== "fetch" || attempt.step.certainty === "tolerated") return false;
@@ -59,9 +80,11 @@ function isCutOff(attempt: Attempt): boolean {
 }
 
 /** The missing router or DHCP server that is already reported is also what leaves metadata in doubt. */
-function withoutMetadataDoubts(attempt: Attempt): Attempt {
-  const problems = attempt.outcome.problems.filter(
-    ({ kind, status, traffic }) => kind !== "no-metadata" || status !== "doubtful" || traffic,
-  );
+const followsFromRoute = ({ kind, status, traffic }: Problem) =>
+  kind === "no-metadata" && status === "doubtful" && !traffic;
+
+/** Drops problems that follow from another finding. The hops stay, for a trace to show. */
+function excused(attempt: Attempt, follows: (problem: Problem) => boolean = () => true): Attempt {
+  const problems = attempt.outcome.problems.filter((problem) => !follows(problem));
   return { ...attempt, outcome: { ...attempt.outcome, problems } };
 }

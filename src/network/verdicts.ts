@@ -28,7 +28,7 @@ const WHAT_DECIDES: Record<Kind, string> = {
   "two-gateways": ROUTE_FACT,
   "configured-too-late": ROUTE_FACT,
   "no-dns": "`dns: provided` or `none` for the network in tfcheck.yaml would decide it",
-  "egress-blocked": "a rule in this configuration that plainly allows it would decide it",
+  "egress-blocked": "known rules would decide it",
   "no-metadata": "`internet: direct` for the network in tfcheck.yaml would decide it",
 };
 
@@ -76,7 +76,7 @@ function fault(cause: Cause, instance: Instance): Fault {
   const { attempt, problem } = first;
   const severity = severityOf(first);
   const step = stepOf(attempt);
-  const path = upToObstacle(attempt.outcome.hops, problem);
+  const path = upToObstacle(problem.path ?? attempt.outcome.hops, problem);
   const steps = unique(cause.flatMap((setback) => stepOf(setback.attempt) ?? []));
   const others = steps.length - MAX_FETCHES_SHOWN;
   return {
@@ -95,15 +95,15 @@ function fault(cause: Cause, instance: Instance): Fault {
   };
 }
 
-/** What comes before the obstacle on its own path. A name is looked up first, but by another path. */
 function upToObstacle(hops: readonly Hop[], { reason }: Problem): readonly Hop[] {
   const failing = hops.filter(({ status }) => status === "blocked" || status === "doubtful");
   const obstacle = failing.find(({ detail }) => detail.startsWith(reason) || reason.endsWith(detail)) ?? failing.at(-1);
   return obstacle ? hops.slice(0, hops.indexOf(obstacle) + 1) : hops;
 }
 
-export function goalOf(attempt: Attempt, verb: string): string {
+function goalOf(attempt: Attempt, verb: string): string {
   if (attempt.goal === "metadata") return `The guest ${verb} read ${attempt.what} from ${METADATA_ADDRESS}`;
+  if (attempt.goal === "gateway") return `The guest ${verb} keep a default route`;
   if (attempt.goal !== "fetch") return `The machine ${verb} get an address`;
   const { step } = attempt;
   if (asksMetadata(step)) return `${step.program} ${verb} read metadata from ${METADATA_ADDRESS}`;

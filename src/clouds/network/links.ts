@@ -1,5 +1,7 @@
 // Following links between network resources, forwards and backwards, when some of them are ambiguous.
+
 import type { Choice } from "../../model/network.js";
+import { Unknown } from "../../model/value.js";
 import type { Link, Resource } from "../../stack/stack.js";
 import { lazy, memoize, remember } from "../../support/collections.js";
 
@@ -91,7 +93,7 @@ export function referrerIndex(
     };
     for (const resource of resources)
       for (const link of linksOf(resource)) {
-        if (link.kind === "unknown") anywhere.push(resource);
+        if (link.kind === "unknown" || (link.kind === "one" && isDeferred(link.resource))) anywhere.push(resource);
         else if (link.kind === "either" && onePerTarget && link.counterpart) add(resource, link.counterpart);
         else if (link.kind === "either") among(link.resources).push(resource);
         else if (link.kind !== "unset") add(resource, targetsOf(link)[0]);
@@ -105,6 +107,9 @@ export function referrerIndex(
   };
 }
 
+/** A data source that is read only during the apply may turn out to be any resource of the plan. */
+const isDeferred = (resource: Resource) => !isManaged(resource) && resource.planned("id") instanceof Unknown;
+
 /** Each referrer, with whether it is only a possible one. */
 export function everyReferrer({ sure, maybe }: Referrers): { resource: Resource; uncertain: boolean }[] {
   return [
@@ -112,3 +117,6 @@ export function everyReferrer({ sure, maybe }: Referrers): { resource: Resource;
     ...maybe.flat().map((resource) => ({ resource, uncertain: true })),
   ];
 }
+
+/** What a rule calls a group. Data sources that have not been read may be one and the same. */
+export const groupId = (group: Target) => (isManaged(group) ? keyOf(group) : group.id);

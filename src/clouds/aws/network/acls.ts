@@ -26,12 +26,10 @@ import {
   UNKNOWN_SCOPE,
   whyUnseen,
 } from "../../network/parts.js";
-import { traffic } from "./groups.js";
-import { ACLS, linkOrVpc, SUBNETS, VPCS, vpcOf } from "./types.js";
+import { BLOCKS, DIRECTIONS, traffic } from "./group-rules.js";
+import { ACLS, linkOrVpc, SUBNETS, supersededIn, VPCS, vpcOf } from "./references.js";
 
 const RULE = "aws_network_acl_rule";
-const BLOCKS = { outbound: "egress", inbound: "ingress" } as const;
-const DIRECTIONS: readonly Direction[] = ["outbound", "inbound"];
 const INITIAL_RULE_NUMBER = 100;
 
 interface Numbered extends FilterRule {
@@ -54,6 +52,7 @@ export function aclsIn(stack: Stack): (subnet: Target) => Choice<Filter> {
     { onePerTarget: true },
   );
 
+  const superseded = supersededIn(stack, [RULE], "network_acl_id");
   const separateRules = (acl: Target) =>
     everyReferrer(rulesOf(acl)).flatMap(({ resource, uncertain }) => separateRule(resource, uncertain));
 
@@ -69,12 +68,12 @@ export function aclsIn(stack: Stack): (subnet: Target) => Choice<Filter> {
         ? "it may be adopted"
         : whyUnseen(untouched ? "VPC" : "network ACL", acl, stack);
     if (unseen) return unseenAcl(label, unseen);
-    const own = untouched ? initialRules(label) : isManaged(acl) ? inlineRules(acl, stack) : [];
+    const own = untouched ? initialRules(label) : isManaged(acl) ? inlineRules(acl, superseded(acl)) : [];
     const rules = inOrder([...own, ...separateRules(acl), ...(acl === target ? [] : separateRules(target))]);
     return {
       label,
       site: siteIn(acl),
-      needs: untouched ? [] : needsIn(acl),
+
       stateless: true,
       rules,
       opening: (wanted) => opening(acl, rules, wanted),
@@ -148,11 +147,7 @@ function entries(
   return [true, false].map((allows) => ({ ...rule, allows, uncertain: true }));
 }
 
-function inlineRules(acl: Resource, stack: Stack): Numbered[] {
-  // State mirrors the live rules, those that this plan removes or replaces included.
-  const going = [...stack.removed(RULE).filter(({ action }) => action === "delete"), ...stack.ofType(RULE)].filter(
-    (rule) => acl.id !== undefined && rule.before("network_acl_id") === acl.id,
-  );
+function inlineRules(acl: Resource, going: readonly Resource[]): Numbered[] {
   return DIRECTIONS.flatMap((direction) => {
     const name = BLOCKS[direction];
     const blocks = readBlocks(acl, name);

@@ -5,7 +5,7 @@ import { readText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import { follower, isManaged, isResolved, isResource, referrerIndex } from "../../network/links.js";
 import { deadEnd, labelOf, needsIn, siteIn, unknownBecause } from "../../network/parts.js";
-import { SUBNETS } from "./types.js";
+import { SUBNETS } from "./references.js";
 
 const INTERNET_GATEWAY = "aws_internet_gateway";
 const NAT = "aws_nat_gateway";

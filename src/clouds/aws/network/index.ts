@@ -14,10 +14,10 @@ import {
 import { blockOf, labelOf, needsIn, orderingOf, siteIn, whyUnseen } from "../../network/parts.js";
 import type { Launch } from "../launch.js";
 import { groupsIn } from "./groups.js";
-import { groupLinks, type Request, requestOf } from "./launched.js";
+import { type Request, requestOf } from "./launched.js";
 import { metadataService } from "./metadata.js";
-import { subnetsIn } from "./subnets.js";
-import { GROUPS, INSTANCE, INTERFACES, SUBNETS, vpcOf } from "./types.js";
+import { GROUPS, groupLinks, INSTANCE, INTERFACES, SUBNETS, vpcOf } from "./references.js";
+import { assignsIpv6, subnetsIn } from "./subnets.js";
 
 const DEFAULT_SUBNET: Link = { kind: "outside", id: "of the default VPC" };
 const AFTER_LAUNCH =
@@ -64,7 +64,10 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
   function groupsFor(owner: Target, listed: readonly Link[], subnet: Link): Interface["groups"] {
     const [first, another] = targetsOf(subnet);
     const vpc = isResource(first) && (!another || isManaged(first)) ? vpcOf(first) : undefined;
-    const fallback: Link = vpc?.kind === "one" ? vpc : { kind: "outside", id: "default" };
+    const fallback: Link =
+      vpc?.kind === "one"
+        ? vpc
+        : { kind: "unknown", reason: "it is the default group of a VPC that the plan does not show" };
     const attachments = attachedGroups(owner);
     const added = attachments.sure.map((attachment) => attachment.link(["security_group_id"], GROUPS));
     const doubts: Link[] = firstMaybe(attachments) ? [{ kind: "unknown", reason: "another may be attached" }] : [];
@@ -102,6 +105,7 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
         label: "primary interface",
         subnets: [subnetAt(subnet)],
         groups: groupsFor(machine, request.groups, subnet),
+        withoutIpv6: !request.ipv6 && subnet.kind === "one" && !assignsIpv6(subnet.resource),
         automaticPublicAddress,
         boundPublicAddress: bound,
       },

@@ -4,7 +4,7 @@ import { readBlocks, readFlag, readNumber } from "../../../stack/read.js";
 import type { Link, Resource } from "../../../stack/stack.js";
 import { isResolved } from "../../network/links.js";
 import type { Launch } from "../launch.js";
-import { GROUPS, INSTANCE, INTERFACES, SUBNETS, VPCS } from "./types.js";
+import { GROUPS, groupLinks, INSTANCE, INTERFACES, SUBNETS } from "./references.js";
 
 export interface Request {
   /** A ready-made interface, which brings its own subnet and groups. */
@@ -15,6 +15,8 @@ export interface Request {
   readonly groups: readonly Link[];
   /** Absent when the subnet decides. */
   readonly publicAddress?: boolean | Unknown;
+  /** Whether it may ask for an IPv6 address. */
+  readonly ipv6?: boolean;
 }
 
 const isSet = (link: Link | undefined): link is Link => link !== undefined && link.kind !== "unset";
@@ -29,22 +31,15 @@ export function requestOf({ machine, template, unresolved }: Launch): Request {
       : { subnets: machine.links(["vpc_zone_identifier"], SUBNETS), groups: [] };
   return {
     existing: own.existing ?? (own.subnets.length > 0 ? undefined : inherited?.existing),
+    ipv6: Boolean(unresolved || own.ipv6 || inherited?.ipv6),
     subnets: firstFilled(own.subnets, inherited?.subnets, hidden),
     groups: firstFilled(own.groups, inherited?.groups, hidden),
     publicAddress: own.publicAddress ?? (unresolved ? new Unknown(unresolved) : inherited?.publicAddress),
   };
 }
 
-/** A reference to a VPC's `default_security_group_id` gives a link to the VPC. */
-export function groupLinks(owner: Resource, ...path: Path): readonly Link[] {
-  const direct = owner.links(path, GROUPS);
-  if (direct.every(isResolved)) return direct;
-  const defaults = owner.links(path, VPCS, "default_security_group_id");
-  return direct.map((link, at) => {
-    const vpc = defaults.length === direct.length ? defaults[at] : undefined;
-    return !isResolved(link) && vpc && isResolved(vpc) ? vpc : link;
-  });
-}
+const asksForIpv6 = (owner: Resource, ...at: Path) =>
+  Boolean(readNumber(owner, ...at, "ipv6_address_count") || owner.get(...at, "ipv6_addresses", 0));
 
 /** The block for device 0, and how many there are. */
 function primaryBlock(owner: Resource, name: string): { at?: Path; count: number } | Unknown {
@@ -65,7 +60,7 @@ function fromInstance(instance: Resource): Request {
     groupLinks(instance, "vpc_security_group_ids"),
     named.every(isResolved) ? named : groupLinks(instance, "security_groups"),
   );
-  const request = { subnets: isSet(subnet) ? [subnet] : [], groups, publicAddress };
+  const request = { subnets: isSet(subnet) ? [subnet] : [], groups, publicAddress, ipv6: asksForIpv6(instance) };
   if (blocks instanceof Unknown)
     return isSet(subnet) ? request : { ...request, existing: { kind: "unknown", reason: blocks.reason } };
   const paths = [["primary_network_interface", 0], ...(blocks.at ? [blocks.at] : [])];
@@ -92,7 +87,7 @@ function fromTemplate(template: Resource): Request {
   );
   if (blocks instanceof Unknown) {
     const hidden: Link[] = [{ kind: "unknown", reason: blocks.reason }];
-    return { subnets: hidden, groups: firstFilled(groups, hidden), publicAddress: blocks };
+    return { subnets: hidden, groups: firstFilled(groups, hidden), publicAddress: blocks, ipv6: true };
   }
   if (!blocks.at) return { subnets: [], groups };
   const { at, count } = blocks;
@@ -100,6 +95,7 @@ function fromTemplate(template: Resource): Request {
     existing: [template.link([...at, "network_interface_id"], INTERFACES)].find(isSet),
     subnets: [template.link([...at, "subnet_id"], SUBNETS)].filter(isSet),
     groups: firstFilled(groupLinks(template, ...at, "security_groups"), groups),
+    ipv6: asksForIpv6(template, ...at),
     publicAddress: count > 1 ? false : readFlag(template, ...at, "associate_public_ip_address"),
   };
 }

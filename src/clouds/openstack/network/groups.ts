@@ -6,9 +6,9 @@ import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import {
   everyReferrer,
   follower,
+  groupId,
   isManaged,
   isResource,
-  keyOf,
   referrerIndex,
   type Target,
 } from "../../network/links.js";
@@ -40,14 +40,13 @@ export function groupsIn(stack: Stack): (link: Link) => Choice<Filter> {
     return {
       label,
       site: siteIn(group),
-      // A name or id from outside the plan may be any group that a rule names in another way.
-      id: isResource(group) ? keyOf(group) : undefined,
+      id: groupId(group),
       rules: [
         ...(isManaged(group) ? ownRules(group) : []),
         ...everyReferrer(rulesOf(group)).flatMap(({ resource, uncertain }) => separateRule(resource, uncertain)),
       ],
       stateless: isResource(group) && readFlag(group, "stateful") === false,
-      gap: unseen && `the rules of ${label} cannot all be seen (${unseen})`,
+      gap: unseen,
       opening: (traffic) => opening(idOf(group), traffic),
     };
   });
@@ -112,7 +111,8 @@ function separateRule(rule: Resource, uncertain: boolean): FilterRule[] {
 
 function members(link: Link): Scope[] {
   if (link.kind === "unset") return [];
-  return [{ kind: "group", id: link.kind === "one" ? keyOf(link.resource) : undefined }];
+  // An id from outside the plan may be a group that an instance lists by name.
+  return [{ kind: "group", id: link.kind === "one" && isManaged(link.resource) ? groupId(link.resource) : undefined }];
 }
 
 function addressGroup(link: Link): Scope[] {
@@ -138,7 +138,7 @@ function opening(groupId: string, { direction, protocol, ports: [first, last], r
 /** Stands for the empty list of groups on a port whose security is on. */
 export function noGroups(port: Target, label: string): Filter {
   return {
-    label: `${label}, which has no security groups,`,
+    label: `the empty list of security groups on ${label}`,
     site: siteIn(port, "no_security_groups"),
     id: "",
     rules: [],

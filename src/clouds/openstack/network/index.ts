@@ -6,8 +6,8 @@ import { firstMaybe, mapChoice, referrerIndex } from "../../network/links.js";
 import { orderingOf, siteIn } from "../../network/parts.js";
 import { groupsIn } from "./groups.js";
 import { ignoredGroups } from "./ignored-groups.js";
-import { narrowTo, networksIn } from "./networks.js";
-import { addressingOn, DEFAULT_GROUP, type Port, portsIn, securityOn } from "./ports.js";
+import { addressingOn, narrowTo, networksIn, securityOn } from "./networks.js";
+import { DEFAULT_GROUP, type Port, portsIn } from "./ports.js";
 import { subnetsIn } from "./subnets.js";
 import { GROUPS, INSTANCE, NETWORKS, PORTS } from "./types.js";
 

@@ -1,9 +1,11 @@
 // The subnets that an interface gets its addresses from when it names only a network.
-import type { Choice, Interface, Subnet } from "../../../model/network.js";
+
+import type { Choice, Interface, NetworkName, Subnet } from "../../../model/network.js";
 import { Unknown } from "../../../model/value.js";
 import { contains, parseRange } from "../../../network/ranges.js";
 import { readFlag } from "../../../stack/read.js";
 import type { Link, Stack } from "../../../stack/stack.js";
+import { memoize } from "../../../support/collections.js";
 import {
   asChoice,
   everyReferrer,
@@ -19,6 +21,7 @@ import { NETWORKS, SUBNETS } from "./types.js";
 
 export interface Network extends Pick<Interface, "subnets" | "unusable"> {
   readonly label: string;
+  readonly name: NetworkName;
   readonly portSecurity: boolean | Unknown;
 }
 
@@ -26,6 +29,7 @@ export function networksIn(stack: Stack, subnetAt: (link: Link) => Choice<Subnet
   const subnetsOf = referrerIndex(stack.ofType(...SUBNETS), (subnet) => [subnet.link(["network_id"], NETWORKS)]);
   return follower((network): Network => {
     const label = labelOf("network", network);
+    const name = nameOf(network, "name");
     const portSecurity = isManaged(network) ? (readFlag(network, "port_security_enabled") ?? true) : true;
     const referrers = subnetsOf(network);
     const visible = everyReferrer(referrers)
@@ -34,21 +38,23 @@ export function networksIn(stack: Stack, subnetAt: (link: Link) => Choice<Subnet
     const [ipv4 = [], ipv6 = []] = [4, 6].map((wanted) => visible.filter(({ blocks }) => blocks[0]?.family === wanted));
     const owned = isManaged(network) && !stack.incomplete && visible.length > 0;
     if (ipv4.length === 0 && !owned && whyNotFresh("network", network, stack))
-      ipv4.push(outsideSubnet(network, nameOf(network, "name"), undefined, stack, "network"));
+      ipv4.push(outsideSubnet(network, name, undefined, stack, "network"));
     const subnets = [asChoice(ipv4), asChoice(ipv6)].filter((choice) => choice !== undefined);
     if (!isResource(network) && network.reason)
       return {
         label,
+        name,
         portSecurity,
         subnets,
         unusable: { status: "unknown", reason: `the inputs do not show which network it is on (${network.reason})` },
       };
-    if (subnets.length > 0) return { label, portSecurity, subnets };
+    if (subnets.length > 0) return { label, name, portSecurity, subnets };
     const block = hclBlock(`resource "${SUBNETS[0]}" "main"`, { network_id: idOf(network), cidr: '"10.0.0.0/24"' });
     const fix = `Add one, and make the instance depend on it:\n${block}`;
     const reason = `${label} has no subnet`;
     return {
       label,
+      name,
       portSecurity,
       subnets,
       unusable: { status: "blocked", reason, fix, site: siteIn(network), refused: portSecurity === true },
@@ -67,3 +73,16 @@ export function narrowTo(subnets: Interface["subnets"], address: string | Unknow
     return home ? [home] : choice;
   });
 }
+
+export const securityOn = memoize(([first, ...rest]: Choice<Network>): boolean | Unknown =>
+  rest.every(({ portSecurity }) => portSecurity === first.portSecurity)
+    ? first.portSecurity
+    : new Unknown("its network may have port security off"),
+);
+
+/** Without source an interface may be on any of several networks, and so in any of their subnets. */
+export const addressingOn = memoize((networks: Choice<Network>): Pick<Interface, "subnets" | "unusable"> => {
+  const [first] = networks;
+  const merged = asChoice([...new Set(networks.flatMap(({ subnets }) => subnets[0] ?? []))]);
+  return networks.length > 1 && merged ? { subnets: [merged] } : { subnets: first.subnets, unusable: first.unusable };
+});

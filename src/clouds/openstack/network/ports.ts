@@ -1,22 +1,15 @@
 // Ready-made ports, with the groups and floating IPs that other resources give them.
+
 import type { Choice, Filter, Interface, Subnet } from "../../../model/network.js";
 import { Unknown } from "../../../model/value.js";
-import { knownText, readBlocks, readFlag, readText, readTexts } from "../../../stack/read.js";
+import { readFlag, readText, readTexts } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
-import { memoize } from "../../../support/collections.js";
-import {
-  asChoice,
-  firstMaybe,
-  follower,
-  isManaged,
-  isResource,
-  referrerIndex,
-  type Target,
-} from "../../network/links.js";
+import { firstMaybe, follower, isManaged, isResource, referrerIndex, type Target } from "../../network/links.js";
 import { blockOf, labelOf, needsIn, siteIn, whyUnseen } from "../../network/parts.js";
 import { noGroups } from "./groups.js";
-import { type Network, narrowTo } from "./networks.js";
-import { GROUPS, NETWORKS, PORTS, SUBNETS } from "./types.js";
+import { type Network, securityOn } from "./networks.js";
+import { addressing, dhcpOptions } from "./port-addresses.js";
+import { GROUPS, NETWORKS, PORTS } from "./types.js";
 
 const FLOATING_IPS = ["openstack_networking_floatingip_v2", "openstack_networking_floatingip_associate_v2"];
 const GROUP_ASSOCIATION = "openstack_networking_port_secgroup_associate_v2";
@@ -76,7 +69,7 @@ export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice
       automaticPublicAddress: false,
       boundPublicAddress: floatingIp(port),
       ...(isResource(port)
-        ? { ...addressing(port, networks, follow), ...dhcpOptions(port) }
+        ? { ...addressing(port, networks, follow.subnetAt), ...dhcpOptions(port) }
         : { subnets: networks[0].subnets }),
       aliases: () => (isResource(port) ? aliasesOf(port) : []),
     };
@@ -115,78 +108,6 @@ function withAssociations(groups: Choice<Filter>, link: Link, associations: read
   return [
     { ...groups[0], rules: groups[0].rules.map((rule) => ({ ...rule, needs: [...(rule.needs ?? []), ...needs] })) },
   ];
-}
-
-export const securityOn = memoize(([first, ...rest]: Choice<Network>): boolean | Unknown =>
-  rest.every(({ portSecurity }) => portSecurity === first.portSecurity)
-    ? first.portSecurity
-    : new Unknown("its network may have port security off"),
-);
-
-/** Without source an interface may be on any of several networks, and so in any of their subnets. */
-export const addressingOn = memoize((networks: Choice<Network>): Pick<Interface, "subnets" | "unusable"> => {
-  const [first] = networks;
-  const merged = asChoice([...new Set(networks.flatMap(({ subnets }) => subnets[0] ?? []))]);
-  return networks.length > 1 && merged ? { subnets: [merged] } : { subnets: first.subnets, unusable: first.unusable };
-});
-
-function addressing(
-  port: Resource,
-  networks: Choice<Network>,
-  follow: Followers,
-): Pick<Interface, "subnets" | "unusable"> {
-  if (isManaged(port)) {
-    const off = (attribute: string, value: boolean) => ({
-      subnets: [],
-      unusable: {
-        status: "blocked",
-        reason: `${blockOf(port)} has ${attribute} = ${value}`,
-        fix: `Remove ${attribute} from the port.`,
-        site: siteIn(port, attribute),
-      } as const,
-    });
-    if (readFlag(port, "no_fixed_ip") === true) return off("no_fixed_ip", true);
-    if (readFlag(port, "admin_state_up") === false && port.configures("admin_state_up"))
-      return off("admin_state_up", false);
-  }
-  const onNetwork = addressingOn(networks);
-  const blocks = isManaged(port) ? readBlocks(port, "fixed_ip") : [];
-  if (blocks instanceof Unknown || blocks.length === 0)
-    return {
-      ...onNetwork,
-      subnets: narrowTo(onNetwork.subnets, onNetwork.subnets[0]?.[1] && readText(port, "all_fixed_ips", 0)),
-    };
-  const subnets = blocks.flatMap((at) => {
-    const link = port.link([...at, "subnet_id"], SUBNETS);
-    if (link.kind === "unset" || link.kind === "unknown")
-      return narrowTo(onNetwork.subnets, readText(port, ...at, "ip_address"));
-    return [link.kind === "outside" ? onNetworkOf(follow.subnetAt(link), onNetwork.subnets) : follow.subnetAt(link)];
-  });
-  return { subnets, unusable: subnets.length > 0 ? undefined : onNetwork.unusable };
-}
-
-const named = new WeakMap<Choice<Subnet>, Choice<Subnet>>();
-
-/** A subnet given by id is on the port's network, by whose name tfcheck.yaml may know it. */
-function onNetworkOf(choice: Choice<Subnet>, siblings: Interface["subnets"]): Choice<Subnet> {
-  const result = named.get(choice) ?? [{ ...choice[0], network: siblings[0]?.[0].network ?? {} }];
-  named.set(choice, result);
-  return result;
-}
-
-function dhcpOptions(port: Resource): Pick<Interface, "resolvers" | "gateway"> {
-  const blocks = isManaged(port) ? readBlocks(port, "extra_dhcp_option") : [];
-  if (blocks instanceof Unknown) return { gateway: blocks, resolvers: { label: "DHCP options", addresses: [blocks] } };
-  const option = (...names: string[]) => {
-    const at = blocks.find((block) => names.includes(knownText(port.get(...block, "name")) ?? ""));
-    const value = at && readText(port, ...at, "value");
-    return typeof value === "string" ? value.split(/[,;]/).map((item) => item.trim()) : value && [value];
-  };
-  const addresses = option("dns-server", "dns_server", "6");
-  return {
-    gateway: option("router", "3")?.[0],
-    resolvers: addresses && { label: `DHCP options of ${blockOf(port)}`, addresses },
-  };
 }
 
 function aliasesOf(port: Resource): string[] {

@@ -3,9 +3,17 @@ import { type Path, Unknown } from "../../../model/value.js";
 import { EVERYWHERE } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
-import { everyReferrer, follower, isManaged, isResource, referrerIndex, type Target } from "../../network/links.js";
+import {
+  everyReferrer,
+  follower,
+  isManaged,
+  isResolved,
+  isResource,
+  referrerIndex,
+  type Target,
+} from "../../network/links.js";
 import { asScope, deadEnd, labelOf, siteIn, UNKNOWN_SCOPE, unknownBecause, whyUnseen } from "../../network/parts.js";
-import { ROUTERS } from "./types.js";
+import { NETWORKS, ROUTERS } from "./types.js";
 
 const EXTRA_ROUTES = ["openstack_networking_router_route_v2", "openstack_networking_router_routes_v2"];
 
@@ -69,11 +77,12 @@ function extraRoutes(resource: Resource, uncertain: boolean): Route[] {
 function defaultRoutes(router: Target): Route[] {
   if (!isResource(router)) return [];
   const names = isManaged(router) ? ["external_network_id", "external_gateway"] : ["external_network_id"];
-  const [external] = names.flatMap((name) => readText(router, name) ?? []);
-  if (external === undefined) return [];
+  const name = names.find((candidate) => readText(router, candidate) !== undefined);
+  if (name === undefined) return [];
+  const external = readText(router, name);
   const label = "external network";
   // A reference is sure to give an id, but an unset variable may be null.
-  const isSet = !(external instanceof Unknown) || (isManaged(router) && external.reference !== undefined);
+  const isSet = !(external instanceof Unknown) || (isManaged(router) && isResolved(router.link([name], NETWORKS)));
   const gateway: Gateway = isSet
     ? { kind: "exit", label, withoutPublicAddress: withoutSnat(router) }
     : deadEnd(label, unknownBecause(`${router.address} may have no external network (${external.reason})`));

@@ -61,6 +61,7 @@ export function subnetsIn(stack: Stack): (link: Link) => Choice<Subnet> {
       name: nameOf(subnet, "name"),
       network: another ? {} : nameOf(network, "name"),
       blocks: [{ family, range }],
+      gateway: [gatewayOf(subnet)].find((address) => typeof address === "string"),
       filtersDhcp: family === 4 && dhcp !== false,
       // A subnet that is in use elsewhere is presumed to give out addresses.
       noDhcp: dhcp instanceof Unknown && !isManaged(subnet) ? undefined : noDhcp,
@@ -192,8 +193,7 @@ function offeredRoutes(
   ];
   if (inline instanceof Unknown && isManaged(subnet))
     routes.push({ to: UNKNOWN_SCOPE, via: [deadEnd("its host routes", unknownBecause(inline.reason))] });
-  if (asRange(readText(subnet, "cidr")) === undefined)
-    routes.push({ to: UNKNOWN_SCOPE, via: [{ kind: "local", label: subnet.address }] });
+  routes.push({ to: asScope(readText(subnet, "cidr")), via: [{ kind: "local", label: subnet.address }] });
   const unseen = whyUnseen("subnet", subnet, stack);
   const missing: Obstacle = unseen
     ? unknownBecause(`${subnet.address} has no gateway, but may have routes that cannot be seen (${unseen})`)

@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import {
+  aws,
+  BASICS,
+  CLOSED,
+  checkNetwork,
+  defaultRoute,
+  egressRule,
+  openstack,
+  verdictOn,
+} from "../../test/networks.js";
+
+const NO_SNAT = 'external_network_id = "external"; enable_snat = false';
+const FLOATING = 'resource "os_floatingip" "main" { pool = "public"; port_id = os_port.main.id }';
+const ROUTER = "os_router_interface.main";
+const HTTPS = { group: CLOSED, more: `${BASICS} ${egressRule("all", "")}` };
+
+test.each([
+  ["waits for the router interface", "clean", openstack({ waits: ROUTER })],
+  ["does not", "boot-race warning", openstack({ waits: "" })],
+  ["does not, and fetches nothing", "clean", openstack({ waits: "", boot: "" })],
+  [
+    "a subnet that may not exist yet",
+    "boot-race warning",
+    openstack({ waits: "", boot: "", attach: "network { uuid = os_network.main.id }" }),
+  ],
+  ["an egress rule", "boot-race warning", openstack({ ...HTTPS, waits: ROUTER })],
+  ["one of two rules that would do", "clean", openstack({ ...HTTPS, waits: `${ROUTER}, os_secgroup_rule.all` })],
+  ["a rule that the initial egress makes needless", "clean", openstack({ more: egressRule("all", ""), waits: ROUTER })],
+  [
+    "a rule that a group from outside may make needless",
+    "boot-race unchecked",
+    openstack({ ...HTTPS, port: 'security_group_ids = [os_secgroup.main.id, "other"]', waits: ROUTER }),
+  ],
+  ["a floating IP that SNAT makes needless", "clean", openstack({ more: FLOATING, waits: ROUTER })],
+  ["a floating IP that is needed", "boot-race warning", openstack({ router: NO_SNAT, more: FLOATING, waits: ROUTER })],
+  [
+    "an interface attached after launch",
+    "boot-race warning",
+    openstack({
+      attach: 'network_mode = "none"',
+      more: 'resource "openstack_compute_interface_attach_v2" "main" { instance_id = openstack_compute_instance_v2.main.id; port_id = os_port.main.id }',
+    }),
+  ],
+  ["the NAT subnet's own association", "boot-race warning", aws({ waits: "aws_route_table_association.main" })],
+  [
+    "both associations",
+    "clean",
+    aws({ waits: "aws_route_table_association.main, aws_route_table_association.public" }),
+  ],
+  [
+    "an Elastic IP bound by association",
+    "boot-race warning",
+    aws({
+      table: defaultRoute("gateway_id = aws_internet_gateway.main.id"),
+      more: 'resource "aws_eip_association" "main" { instance_id = aws_instance.main.id; allocation_id = "eipalloc-1" }',
+    }),
+  ],
+])("%s", async (_, expected, hcl, facts) => {
+  expect(await verdictOn(hcl, facts)).toBe(expected);
+});
+
+test("says what to add to depends_on", async () => {
+  const [{ fix }] = (await checkNetwork(openstack({ waits: "" }))).findings;
+  expect(fix).toBe(
+    "Add to openstack_compute_instance_v2.main:\n  depends_on = [openstack_networking_router_interface_v2.main]",
+  );
+});

@@ -1,0 +1,105 @@
+// The three forms of a security group rule.
+import type { Direction, FilterRule, Scope } from "../../../model/network.js";
+import { type Path, Unknown } from "../../../model/value.js";
+import { knownText, readBlocks, readFlag, readText, readTexts } from "../../../stack/read.js";
+import type { Link, Resource } from "../../../stack/stack.js";
+import { groupId, keyOf, type Target, targetsOf } from "../../network/links.js";
+import {
+  ALL_PORTS,
+  asProtocol,
+  asScope,
+  needsIn,
+  readPorts,
+  readScopes,
+  siteIn,
+  UNKNOWN_SCOPE,
+} from "../../network/parts.js";
+import { prefixList } from "./endpoints.js";
+import { ENDPOINTS, GROUPS } from "./references.js";
+
+const OLD_RULE = "aws_security_group_rule";
+export const RULES = [OLD_RULE, "aws_vpc_security_group_egress_rule", "aws_vpc_security_group_ingress_rule"];
+export const BLOCKS = { outbound: "egress", inbound: "ingress" } as const;
+export const DIRECTIONS: readonly Direction[] = ["outbound", "inbound"];
+
+export function inlineRules(group: Resource, direction: Direction, going: readonly Resource[]): FilterRule[] {
+  const name = BLOCKS[direction];
+  const blocks = readBlocks(group, name);
+  const base = { label: `an ${name} rule of ${group.address}`, site: siteIn(group, name), direction, allows: true };
+  if (blocks instanceof Unknown) return [{ ...base, protocol: blocks, ports: blocks, remotes: [UNKNOWN_SCOPE] }];
+  const rules = blocks.map((at) => ({
+    ...base,
+    ...traffic(group, at, "protocol"),
+    remotes: [...listedRemotes(group, at, group), ...group.links([...at, "security_groups"], GROUPS).flatMap(members)],
+  }));
+  if (going.length === 0 || group.configures(name)) return rules;
+  return rules.map((rule) => ({
+    ...rule,
+    remotes: rule.remotes.filter((remote) => !going.some((gone) => isMirrorOf(gone, rule, remote))),
+  }));
+}
+
+/** Whether this part of a group's state is only the image of a separate rule, as that was before the plan. */
+function isMirrorOf(gone: Resource, rule: FilterRule, remote: Scope): boolean {
+  const isOld = gone.type === OLD_RULE;
+  const direction = (isOld ? gone.before("type") === "egress" : gone.type.includes("egress")) ? "outbound" : "inbound";
+  const protocol = asProtocol(knownText(gone.before(isOld ? "protocol" : "ip_protocol")));
+  const samePorts =
+    protocol === "any" || `${gone.before("from_port")},${gone.before("to_port")}` === String(rule.ports);
+  const blocks = ["cidr_blocks", "ipv6_cidr_blocks", "cidr_ipv4", "cidr_ipv6"].flatMap(
+    (name) => gone.before(name) || [],
+  );
+  const sameRemote = remote.kind === "range" ? blocks.includes(remote.range.text) : blocks.length === 0;
+  return direction === rule.direction && protocol === rule.protocol && samePorts && sameRemote;
+}
+
+export function separateRule(rule: Resource, group: Target): FilterRule[] {
+  const base = { label: rule.address, site: siteIn(rule), needs: needsIn(rule), allows: true };
+  if (rule.type !== OLD_RULE) {
+    const remotes = [
+      ...readScopes(rule, ["cidr_ipv4"], ["cidr_ipv6"]),
+      ...prefixList(rule.link(["prefix_list_id"], ENDPOINTS, "prefix_list_id")),
+      ...members(rule.link(["referenced_security_group_id"], GROUPS)),
+    ];
+    return [
+      {
+        ...base,
+        ...traffic(rule, [], "ip_protocol"),
+        direction: rule.type.includes("egress") ? "outbound" : "inbound",
+        remotes,
+      },
+    ];
+  }
+  const type = readText(rule, "type");
+  const remotes = [...listedRemotes(rule, [], group), ...members(rule.link(["source_security_group_id"], GROUPS))];
+  return DIRECTIONS.filter((direction) => type instanceof Unknown || type === BLOCKS[direction]).map((direction) => ({
+    ...base,
+    ...traffic(rule, [], "protocol"),
+    direction,
+    remotes,
+    uncertain: type instanceof Unknown,
+  }));
+}
+
+/** With every protocol, the ports are ignored. */
+export function traffic(owner: Resource, at: Path, attribute: string): Pick<FilterRule, "protocol" | "ports"> {
+  const protocol = asProtocol(readText(owner, ...at, attribute));
+  const ports =
+    protocol === "tcp" || protocol === "udp" ? readPorts(owner, [...at, "from_port"], [...at, "to_port"]) : undefined;
+  return { protocol, ports: ports ?? ALL_PORTS };
+}
+
+function listedRemotes(owner: Resource, at: Path, group: Target): Scope[] {
+  const blocks = ["cidr_blocks", "ipv6_cidr_blocks"].flatMap((name) => readTexts(owner, ...at, name));
+  const self = readFlag(owner, ...at, "self");
+  return [
+    ...blocks.map(asScope),
+    ...owner.links([...at, "prefix_list_ids"], ENDPOINTS, "prefix_list_id").flatMap(prefixList),
+    ...(self ? [{ kind: "group", id: self === true ? keyOf(group) : undefined } as const] : []),
+  ];
+}
+
+function members(link: Link): Scope[] {
+  if (link.kind === "unset") return [];
+  return [{ kind: "group", id: link.kind === "either" ? undefined : groupId(targetsOf(link)[0]) }];
+}

@@ -1,0 +1,55 @@
+import type { Path } from "../../../model/value.js";
+import type { Link, Resource, Stack } from "../../../stack/stack.js";
+import { groupBy, lazy, unique } from "../../../support/collections.js";
+import { isResolved, targetsOf } from "../../network/links.js";
+
+const withData = (type: string) => [type, `data.${type}`];
+
+export const INSTANCE = "aws_instance";
+export const VPCS = [...withData("aws_vpc"), "aws_default_vpc"];
+export const SUBNETS = [...withData("aws_subnet"), "aws_default_subnet"];
+export const TABLES = [...withData("aws_route_table"), "aws_default_route_table"];
+export const GROUPS = [...withData("aws_security_group"), "aws_default_security_group"];
+export const ACLS = ["aws_network_acl", "aws_default_network_acl"];
+export const INTERFACES = withData("aws_network_interface");
+export const ENDPOINTS = withData("aws_vpc_endpoint");
+
+export const OWN_TABLE = ["default_route_table_id", "main_route_table_id"];
+const SUPERSEDING = ["delete", "replace", "update"];
+
+export const vpcOf = (resource: Resource) => resource.link(["vpc_id"], VPCS);
+
+/** A VPC's own table, group and ACL have no resource until one adopts them: a link to one of them leads to the VPC. */
+export function linkOrVpc(resource: Resource, path: Path, types: readonly string[], ...attributes: string[]): Link {
+  const direct = resource.link(path, types);
+  if (direct.kind === "unset" || isResolved(direct)) return direct;
+  return attributes.map((attribute) => resource.link(path, VPCS, attribute)).find(isResolved) ?? direct;
+}
+
+/** The same for a list. */
+export function linksOrVpcs(resource: Resource, path: Path, types: readonly string[], ...attributes: string[]): Link[] {
+  const direct = resource.links(path, types);
+  const vpcs = attributes.flatMap((attribute) => resource.links(path, VPCS, attribute)).filter(isResolved);
+  const unresolved = direct.filter((link) => !isResolved(link));
+  const distinct = unique(vpcs.flatMap(targetsOf)).length;
+  return [...direct.filter(isResolved), ...vpcs, ...(unresolved.length > distinct ? unresolved : [])];
+}
+
+export const toTable = (resource: Resource) => linkOrVpc(resource, ["route_table_id"], TABLES, ...OWN_TABLE);
+export const groupLinks = (owner: Resource, ...path: Path) =>
+  linksOrVpcs(owner, path, GROUPS, "default_security_group_id");
+
+/** By owner's id, the resources whose present form this plan takes away, though the owner's state still mirrors it. */
+export function supersededIn(
+  stack: Stack,
+  types: readonly string[],
+  ownerAttribute: string,
+): (owner: Resource) => readonly Resource[] {
+  const byOwner = lazy(() => {
+    const going = [...stack.removed(...types), ...stack.ofType(...types)].filter(({ action }) =>
+      SUPERSEDING.includes(action),
+    );
+    return groupBy(going, (resource) => resource.before(ownerAttribute));
+  });
+  return (owner) => (owner.id === undefined ? [] : (byOwner().get(owner.id) ?? []));
+}

@@ -1,0 +1,68 @@
+// Where a ready-made port gets its addresses, gateway and resolvers.
+import type { Choice, Interface, NetworkName, Subnet } from "../../../model/network.js";
+import { Unknown } from "../../../model/value.js";
+import { knownText, readBlocks, readFlag, readText } from "../../../stack/read.js";
+import type { Link, Resource } from "../../../stack/stack.js";
+import { remember } from "../../../support/collections.js";
+import { isManaged } from "../../network/links.js";
+import { blockOf, siteIn } from "../../network/parts.js";
+import { addressingOn, type Network, narrowTo } from "./networks.js";
+import { SUBNETS } from "./types.js";
+
+export function addressing(
+  port: Resource,
+  networks: Choice<Network>,
+  subnetAt: (link: Link) => Choice<Subnet>,
+): Pick<Interface, "subnets" | "unusable"> {
+  if (isManaged(port)) {
+    const off = (attribute: string, value: boolean) => ({
+      subnets: [],
+      unusable: {
+        status: "blocked",
+        reason: `${blockOf(port)} has ${attribute} = ${value}`,
+        fix: `Remove ${attribute} from the port.`,
+        site: siteIn(port, attribute),
+      } as const,
+    });
+    if (readFlag(port, "no_fixed_ip") === true) return off("no_fixed_ip", true);
+    if (readFlag(port, "admin_state_up") === false && port.configures("admin_state_up"))
+      return off("admin_state_up", false);
+  }
+  const onNetwork = addressingOn(networks);
+  const blocks = isManaged(port) ? readBlocks(port, "fixed_ip") : [];
+  if (blocks instanceof Unknown || blocks.length === 0)
+    return {
+      ...onNetwork,
+      subnets: narrowTo(onNetwork.subnets, onNetwork.subnets[0]?.[1] && readText(port, "all_fixed_ips", 0)),
+    };
+  const subnets = blocks.flatMap((at) => {
+    const link = port.link([...at, "subnet_id"], SUBNETS);
+    if (link.kind === "unset" || link.kind === "unknown")
+      return narrowTo(onNetwork.subnets, readText(port, ...at, "ip_address"));
+    return [onNetworkOf(subnetAt(link), networks[0].name)];
+  });
+  return { subnets, unusable: subnets.length > 0 ? undefined : onNetwork.unusable };
+}
+
+const named = new WeakMap<Choice<Subnet>, Choice<Subnet>>();
+
+/** A subnet that does not show its network is on the port's, by whose name tfcheck.yaml may know it. */
+function onNetworkOf(choice: Choice<Subnet>, network: NetworkName): Choice<Subnet> {
+  if (choice.length > 1 || choice[0].network.address) return choice;
+  return remember(named, choice, (): Choice<Subnet> => [{ ...choice[0], network }]);
+}
+
+export function dhcpOptions(port: Resource): Pick<Interface, "resolvers" | "gateway"> {
+  const blocks = isManaged(port) ? readBlocks(port, "extra_dhcp_option") : [];
+  if (blocks instanceof Unknown) return { gateway: blocks, resolvers: { label: "DHCP options", addresses: [blocks] } };
+  const option = (...names: string[]) => {
+    const at = blocks.find((block) => names.includes(knownText(port.get(...block, "name")) ?? ""));
+    const value = at && readText(port, ...at, "value");
+    return typeof value === "string" ? value.split(/[,;]/).map((item) => item.trim()) : value && [value];
+  };
+  const addresses = option("dns-server", "dns_server", "6");
+  return {
+    gateway: option("router", "3")?.[0],
+    resolvers: addresses && { label: `DHCP options of ${blockOf(port)}`, addresses },
+  };
+}
