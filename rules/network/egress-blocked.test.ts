@@ -15,6 +15,7 @@ import {
   verdictOn,
 } from "../../test/networks.js";
 
+const pasted = (fix) => fix.slice(fix.indexOf("\n"));
 const closed = (more, rest) => openstack({ group: CLOSED, more: `${BASICS}\n${more}`, ...rest });
 
 describe("OpenStack", () => {
@@ -101,7 +102,7 @@ describe("OpenStack", () => {
     const boot = curl("https://198.51.100.7:8443/x");
     const [{ fix }] = (await checkNetwork(closed("", { boot }))).findings;
     expect(fix).toContain('remote_ip_prefix  = "198.51.100.7/32"');
-    expect(await verdictOn(closed(fix, { boot }))).toBe("clean");
+    expect(await verdictOn(closed(pasted(fix), { boot }))).toBe("clean");
   });
 
   test("a rule that the plan deletes is gone", async () => {
@@ -212,6 +213,6 @@ describe("AWS", () => {
 
   test("proposes ACL rules that work", async () => {
     const [{ fix }] = (await checkNetwork(aws({ more: acl(OUT) }))).findings;
-    expect(await verdictOn(aws({ more: acl(`${OUT}\n${fix}`) }))).toBe("clean");
+    expect(await verdictOn(aws({ more: acl(`${OUT}\n${pasted(fix)}`) }))).toBe("clean");
   });
 });

@@ -148,6 +148,7 @@ describe("OpenStack", () => {
   ])("%s", async (_, actions, expected) => {
     const editPlan = (plan) => {
       const isInterface = ({ type }) => type === "openstack_networking_router_interface_v2";
+      delete plan.prior_state;
       if (actions[0] === "no-op") plan.resource_changes = plan.resource_changes.filter((one) => !isInterface(one));
       else Object.assign(plan.resource_changes.find(isInterface).change, { actions, after: null });
     };

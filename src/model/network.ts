@@ -15,6 +15,8 @@ export interface Connectivity {
   aliases(): readonly string[];
   /** Whether the apply finishes that resource before it starts the machine. */
   waitsFor(address: string): boolean | Unknown;
+  /** A hop's label with its resource addresses cut down to a kind and a name. */
+  abridge(label: string): string;
   /** How to make the machine wait for those resources. */
   orderAfter(addresses: readonly string[]): string;
 }
@@ -78,6 +80,8 @@ export interface Interface extends Part {
   readonly withoutIpv6?: boolean;
   /** Whether it is given a public address at launch; absent when its subnet decides. */
   readonly automaticPublicAddress?: boolean | Unknown;
+  /** Where the machine turns that down. */
+  readonly publicAddressSite?: Site;
   /** A public address that is bound to it separately. */
   readonly boundPublicAddress?: Part & { readonly uncertain?: string };
   /** What its own DHCP options put in place of the subnet's. */

@@ -42,7 +42,12 @@ function crossRequest(filters: readonly Choice<Filter>[], { flow, direction, rem
   );
   const denial = decisions[0]?.rules[0];
   const reason = denial ? `${denial.label} denies ${direction}` : `no rule of ${part.label} allows ${direction}`;
-  const obstacle: Obstacle = { status: "blocked", reason, fix: openings.join("\n"), site: denial?.site };
+  const obstacle: Obstacle = {
+    status: "blocked",
+    reason,
+    fix: [`Allow ${direction} ${traffic}${narrowing(remote)}:`, ...openings].join("\n"),
+    site: denial?.site,
+  };
   return stopped("egress-blocked", part, obstacle, traffic);
 }
 
@@ -60,7 +65,7 @@ function crossReplies(filters: readonly Choice<Filter>[], crossing: Crossing): O
   const obstacle: Obstacle = {
     status: all ? "blocked" : "doubtful",
     reason: `${part.label} keeps no state, and drops ${all ? "the" : "some of the"} ${direction} replies on`,
-    fix: opening(filters, { direction, protocol, ports }, remote),
+    fix: `Allow the replies:\n${opening(filters, { direction, protocol, ports }, remote)}`,
   };
   return stopped("egress-blocked", part, obstacle, traffic);
 }
@@ -82,7 +87,7 @@ function needOf({ rules, doubt }: Decision): Need[] {
 function undecided(part: Part, decisions: readonly Decision[], traffic: string): Outcome {
   const doubt = decisions.find(({ allowed }) => allowed === "maybe")?.doubt;
   const reason = doubt ?? `${part.label} allows only some of the ports that may be used`;
-  const fix = "rules in this configuration that plainly allow it would decide it";
+  const fix = "a rule here that allows it would decide it";
   return stopped(
     "egress-blocked",
     part,
@@ -90,6 +95,8 @@ function undecided(part: Part, decisions: readonly Decision[], traffic: string):
     traffic,
   );
 }
+
+const narrowing = ({ range }: Party) => (range ? "" : ", narrowing the range if its addresses are fixed");
 
 function partOf(filters: readonly Choice<Filter>[]): Part {
   const labels = filters.map(([{ label }]) => label);

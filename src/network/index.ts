@@ -5,6 +5,7 @@ import { unique } from "../support/collections.js";
 import { metadataNeed } from "./metadata.js";
 import { racesOf } from "./races.js";
 import { type Attempt, survey } from "./survey.js";
+import { abridged } from "./verdicts.js";
 
 export interface Trace {
   readonly status: "fine" | "failing" | "unknown";
@@ -54,7 +55,7 @@ function traceOf(attempt: Attempt, instance: Instance): Trace {
       site: { address },
     }),
   );
-  const hops = [...attempt.outcome.hops, ...races];
+  const hops = abridged([...attempt.outcome.hops, ...races], instance);
   if (hops.some(({ status }) => status === "blocked")) return { status: "failing", hops };
   return { status: hops.every(({ status }) => status === "passed") ? "fine" : "unknown", hops };
 }

@@ -12,6 +12,8 @@ export interface Problem extends Obstacle {
   readonly traffic?: string;
   /** Set when it is tfcheck.yaml that says so. */
   readonly declared?: boolean;
+  /** Set when the machine lacks only a public address. */
+  readonly wantsPublicAddress?: boolean;
   /** The hops that lead to it, where they are not all those of the outcome. */
   readonly path?: readonly Hop[];
 }

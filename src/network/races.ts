@@ -33,7 +33,7 @@ export function racesOf(attempt: Attempt, { network }: Instance): Race[] {
 /** A fetch that fails anyway, or that the boot can do without, loses nothing by being early. */
 function matters(attempt: Attempt): boolean {
   if (attempt.goal === "metadata" || gravityOf(attempt.outcome) === GRAVITY.blocked) return false;
-  return attempt.goal !== "fetch" || attempt.step.certainty !== "tolerated";
+  return attempt.goal !== "fetch" || (attempt.step.certainty !== "tolerated" && !attempt.step.doubt);
 }
 
 export function raceVerdicts(instance: Instance, model: Model): Verdict[] {

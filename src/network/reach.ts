@@ -17,6 +17,7 @@ import {
   passed,
   reasonOf,
   resultCache,
+  revise,
   stopped,
   unproven,
   whichever,
@@ -64,7 +65,11 @@ function routeWithAddress(nic: Interface, subnets: Choice<Subnet>, flow: Flow, f
     bySubnets(subnets, `${isPublic instanceof Unknown ? isPublic.reason : isPublic} ${flow.key}`, () =>
       whichever(subnets, (subnet) => routeFrom(subnet, flow, facts.of(subnet), isPublic)),
     );
-  const plain = route(nic.automaticPublicAddress);
+  const site = nic.publicAddressSite;
+  const found = route(nic.automaticPublicAddress);
+  const plain = site
+    ? revise(found, (problem) => (problem.wantsPublicAddress ? { ...problem, site } : problem))
+    : found;
   const bound = nic.boundPublicAddress;
   if (!bound || gravityOf(plain, "no-route") === 0) return plain;
   const helped = route(true);

@@ -130,7 +130,7 @@ function enter(gateway: Gateway, journey: Journey): Outcome {
   }
 }
 
-function exit(gateway: Gateway & { kind: "exit" }, { flow, isPublic, nats }: Journey): Outcome {
+function exit(gateway: Gateway & { kind: "exit" }, { flow, from, isPublic, nats }: Journey): Outcome {
   if (flow.to.peer) {
     const reason = `the way to ${flow.to.label} leaves by ${gateway.label}, and no route is known to lead back to its subnet`;
     return stopped("no-route", gateway, { status: "unknown", reason });
@@ -139,8 +139,10 @@ function exit(gateway: Gateway & { kind: "exit" }, { flow, isPublic, nats }: Jou
     return stopped("no-route", gateway, gateway.toPrivateAddress);
   if (!gateway.withoutPublicAddress || isPublic === true || (flow.to.family === 6 && nats.length === 0))
     return passed(gateway, "leads outside");
-  if (isPublic === false)
-    return stopped("no-route", gateway, nats.at(-1)?.withoutPublicAddress ?? gateway.withoutPublicAddress);
+  if (isPublic === false) {
+    const own = { site: from.site, ...gateway.withoutPublicAddress, wantsPublicAddress: true };
+    return stopped("no-route", gateway, nats.at(-1)?.withoutPublicAddress ?? own);
+  }
   const reason = `${gateway.label} serves only public addresses, and ${isPublic.reason}`;
   return stopped("no-route", gateway, { status: "unknown", reason });
 }

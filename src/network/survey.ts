@@ -7,7 +7,7 @@ import { asksMetadata, walkFetch } from "./fetch.js";
 import { replaceGateway } from "./gateway.js";
 import type { Setting } from "./hosts.js";
 import { metadataNeed, readOwnMetadata } from "./metadata.js";
-import { fails, GRAVITY, gravityOf, type Outcome, type Problem } from "./outcome.js";
+import { fails, GRAVITY, gravityOf, type Outcome, type Problem, unproven } from "./outcome.js";
 
 /** One thing that the boot asks for, and how it fares in one placement. */
 export type Attempt = { readonly outcome: Outcome } & (
@@ -43,7 +43,7 @@ function attemptsIn(setting: Setting): Attempt[] {
   if (gravityOf(address) === GRAVITY.blocked) return [{ goal: "address", outcome: address }];
 
   const fetches = instance.boot.steps.flatMap((step): Attempt[] =>
-    step.kind === "fetch" ? [{ goal: "fetch", step, outcome: walkFetch(step, setting) }] : [],
+    step.kind === "fetch" ? [{ goal: "fetch", step, outcome: asSureAs(step, walkFetch(step, setting)) }] : [],
   );
   const agent = fetches.find(
     (attempt) => attempt.goal === "fetch" && attempt.step.origin === "metadata" && asksMetadata(attempt.step),
@@ -70,6 +70,10 @@ function ownMetadata(setting: Setting, agent: Attempt | undefined): Attempt[] {
   if (!need) return [];
   const attempt = { goal: "metadata", what: need.what, outcome: readOwnMetadata(setting, need.doubt) } as const;
   return [agent && fails(agent.outcome) ? excused(attempt) : attempt];
+}
+
+function asSureAs({ doubt }: FetchStep, outcome: Outcome): Outcome {
+  return doubt ? unproven(outcome, doubt, "naming what it fetches, and from where, would decide it") : outcome;
 }
 
 const isAgents = (attempt: Attempt) => attempt.goal === "fetch" && attempt.step.origin === "metadata";

@@ -37,13 +37,21 @@ export function verdictsOn(kind: Kind, instance: Instance, model: Model): Verdic
   for (const attempt of survey(instance, model))
     for (const problem of attempt.outcome.problems) if (problem.kind === kind) setbacks.push({ attempt, problem });
   if (setbacks.length === 0) return [];
-  const seen = setbacks.filter(({ attempt }) => attempt.goal !== "unseen");
-  const worstFirst = (seen.length > 0 ? seen : setbacks.slice(0, 1)).toSorted((a, b) => rank(a) - rank(b));
-  return [...groupBy(worstFirst, ({ problem }) => problem.reason).values()].flatMap(([first, ...rest]) => {
-    if (!first) return [];
-    const isOpen = first.problem.status === "unknown" || first.attempt.goal === "unseen";
-    return isOpen ? undecided([first, ...rest]) : fault([first, ...rest], instance);
-  });
+  const isOpen = ({ attempt, problem }: Setback) => problem.status === "unknown" || attempt.goal === "unseen";
+  const failures = setbacks.filter((setback) => !isOpen(setback)).sort((a, b) => rank(a) - rank(b));
+  const doubts = setbacks.filter(
+    (setback) => isOpen(setback) && (failures.length === 0 || setback.attempt.goal !== "unseen"),
+  );
+  // One doubt is enough to say that the rule could not decide.
+  return [...byCause(failures).map((cause) => fault(cause, instance)), ...byCause(doubts).slice(0, 1).map(undecided)];
+}
+
+function byCause(setbacks: readonly Setback[]): Cause[] {
+  // A second default route is one fault, in however many ways it fails.
+  const groups = groupBy(setbacks, ({ problem }) =>
+    problem.kind === "two-gateways" ? problem.status : problem.reason,
+  );
+  return [...groups.values()].flatMap(([first, ...rest]): Cause[] => (first ? [[first, ...rest]] : []));
 }
 
 function severityOf({ attempt, problem }: Setback): Severity {
@@ -52,7 +60,10 @@ function severityOf({ attempt, problem }: Setback): Severity {
   return problem.status === "blocked" && certainty === "certain" ? "error" : "warning";
 }
 
-const rank = (setback: Setback) => SEVERITIES.indexOf(severityOf(setback));
+const isMetadata = ({ attempt }: Setback) => attempt.goal !== "fetch" || asksMetadata(attempt.step);
+
+/** The worst first, and among equals a download before the metadata that leads to it. */
+const rank = (setback: Setback) => SEVERITIES.indexOf(severityOf(setback)) * 2 + Number(isMetadata(setback));
 const stepOf = (attempt: Attempt) => (attempt.goal === "fetch" ? attempt.step : undefined);
 
 function reasonFor(cause: Cause): string {
@@ -76,7 +87,7 @@ function fault(cause: Cause, instance: Instance): Fault {
   const { attempt, problem } = first;
   const severity = severityOf(first);
   const step = stepOf(attempt);
-  const path = upToObstacle(problem.path ?? attempt.outcome.hops, problem);
+  const path = abridged(upToObstacle(problem.path ?? attempt.outcome.hops, problem), instance);
   const steps = unique(cause.flatMap((setback) => stepOf(setback.attempt) ?? []));
   const others = steps.length - MAX_FETCHES_SHOWN;
   return {
@@ -93,6 +104,10 @@ function fault(cause: Cause, instance: Instance): Fault {
     step,
     path,
   };
+}
+
+export function abridged(hops: readonly Hop[], { network }: Instance): Hop[] {
+  return hops.map((hop) => ({ ...hop, label: network.abridge(hop.label), detail: network.abridge(hop.detail) }));
 }
 
 function upToObstacle(hops: readonly Hop[], { reason }: Problem): readonly Hop[] {

@@ -14,7 +14,7 @@ import { type Path, Unknown } from "../../model/value.js";
 import { parseRange } from "../../network/ranges.js";
 import { knownText, readNumber, readText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
-import { unique } from "../../support/collections.js";
+import { remember, unique } from "../../support/collections.js";
 import { isManaged, isResource, type Target } from "./links.js";
 
 export const ALL_PORTS = [0, 65535] as const;
@@ -39,8 +39,8 @@ export function needsIn(...targets: readonly Target[]): Prerequisite[] {
 
 /** Why the plan may not show all that is attached to an object; undefined when this configuration owns it. */
 export function whyUnseen(noun: string, target: Target, stack: Stack): string | undefined {
-  if (!isResource(target) && target.reason) return `the inputs do not show which ${noun} it is (${target.reason})`;
-  if (!isManaged(target)) return `${labelOf(noun, target)} is not managed by this configuration`;
+  if (!isResource(target) && target.reason) return `its ${noun} cannot be told (${target.reason})`;
+  if (!isManaged(target)) return `${labelOf(noun, target)} is not managed here`;
   return target.uncertain ?? stack.incomplete;
 }
 
@@ -146,4 +146,13 @@ function dependsOn(machine: string, prerequisites: readonly string[]): string {
       return `Add to ${on}:\n  depends_on = [${targets.join(", ")}]`;
     })
     .join("\n");
+}
+
+const MODULE_PREFIXES = new RegExp(`(?<![\\w.])(?:${MODULE_STEP.source})+`, "g");
+
+/** "module.a.cloud_route_table.main" becomes "route table main". `types` captures the words of a type's name. */
+export function abridger(types: RegExp): Connectivity["abridge"] {
+  const words = (_: string, kind: string) => `${kind.replace("secgroup", "security_group").replaceAll("_", " ")} `;
+  const known = new Map<string, string>();
+  return (label) => remember(known, label, () => label.replace(MODULE_PREFIXES, "").replace(types, words));
 }

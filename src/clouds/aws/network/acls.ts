@@ -65,7 +65,7 @@ export function aclsIn(stack: Stack): (subnet: Target) => Choice<Filter> {
     const label = untouched ? `the default ACL of ${labelOf("VPC", acl)}` : labelOf("network ACL", acl);
     const unseen =
       untouched && adopters && firstMaybe(adopters)
-        ? "it may be adopted"
+        ? `${label} may be adopted`
         : whyUnseen(untouched ? "VPC" : "network ACL", acl, stack);
     if (unseen) return unseenAcl(label, unseen);
     const own = untouched ? initialRules(label) : isManaged(acl) ? inlineRules(acl, superseded(acl)) : [];
@@ -92,7 +92,12 @@ export function aclsIn(stack: Stack): (subnet: Target) => Choice<Filter> {
     const fallback = mapChoice(targetsOf(vpc), (target) =>
       isResource(target)
         ? aclAt(linkTo(target))
-        : [unseenAcl(`the ACL of ${labelOf("subnet", subnet)}`, "it is not in the plan")],
+        : [
+            unseenAcl(
+              `the ACL of ${labelOf("subnet", subnet)}`,
+              `the ACL of ${labelOf("subnet", subnet)} is not in the plan`,
+            ),
+          ],
     );
     const possible = [
       ...associations.maybe.flat().map((other) => toAcl(other, "network_acl_id")),
@@ -103,7 +108,7 @@ export function aclsIn(stack: Stack): (subnet: Target) => Choice<Filter> {
 }
 
 function unseenAcl(label: string, why: string): Filter {
-  return { label, stateless: true, rules: [], gap: `the rules of ${label} cannot be seen (${why})`, opening: () => "" };
+  return { label, stateless: true, rules: [], gap: why, opening: () => "" };
 }
 
 function initialRules(label: string): Numbered[] {

@@ -60,7 +60,9 @@ export function groupsIn(stack: Stack): (link: Link) => Choice<Filter> {
     if (adopter) return ordinary(adopter, separateRules(vpc));
     const label = `the default security group of ${vpc.address}`;
     const unseen =
-      maybe.length > 0 || vpc.type !== "aws_vpc" ? "it may have been changed" : whyNotFresh("VPC", vpc, stack);
+      maybe.length > 0 || vpc.type !== "aws_vpc"
+        ? `${vpc.address} may be set up in ways that the plan does not show`
+        : whyNotFresh("VPC", vpc, stack);
     const open = { label, allows: true, protocol: "any", ports: ALL_PORTS } as const;
     const initial: FilterRule[] = [
       { ...open, direction: "outbound", remotes: Object.values(EVERYWHERE).map((range) => ({ kind: "range", range })) },
@@ -70,8 +72,8 @@ export function groupsIn(stack: Stack): (link: Link) => Choice<Filter> {
       label,
       id: keyOf(vpc),
       rules: [...(unseen ? [] : initial), ...separateRules(vpc)],
-      gap: unseen && `the rules of ${label} cannot be seen (${unseen})`,
-      opening: () => "Give the machine a security group of its own that allows it.",
+      gap: unseen && `${unseen}, and its default security group may have been changed`,
+      opening: () => "give the machine a security group of its own with such a rule.",
     };
   }
 

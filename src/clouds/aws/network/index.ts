@@ -11,7 +11,7 @@ import {
   type Target,
   targetsOf,
 } from "../../network/links.js";
-import { blockOf, labelOf, needsIn, orderingOf, siteIn, whyUnseen } from "../../network/parts.js";
+import { abridger, blockOf, labelOf, needsIn, orderingOf, siteIn, whyUnseen } from "../../network/parts.js";
 import type { Launch } from "../launch.js";
 import { groupsIn } from "./groups.js";
 import { type Request, requestOf } from "./launched.js";
@@ -27,6 +27,7 @@ type Bound = Interface["boundPublicAddress"];
 
 /** The guest's default route is on its primary interface, so no other is modelled. */
 export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
+  const abridge = abridger(/(?:data\.)?\baws_(\w+)\./g);
   const subnetAt = subnetsIn(stack);
   const groupAt = groupsIn(stack);
   const binders = stack.ofType("aws_eip", "aws_eip_association");
@@ -103,6 +104,7 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
     return (request.subnets.length > 0 ? request.subnets : [DEFAULT_SUBNET]).map((subnet) => [
       {
         label: "primary interface",
+        publicAddressSite: request.publicAddress === false ? request.site : undefined,
         subnets: [subnetAt(subnet)],
         groups: groupsFor(machine, request.groups, subnet),
         withoutIpv6: !request.ipv6 && subnet.kind === "one" && !assignsIpv6(subnet.resource),
@@ -117,6 +119,7 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
     metadata: metadataService(launch),
     configDrive: false,
     aliases: () => aliasesOf(launch.machine),
+    abridge,
     ...orderingOf(launch.machine, stack),
   });
 }

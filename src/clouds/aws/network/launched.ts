@@ -1,8 +1,10 @@
 // The primary interface that a machine asks for, from its own arguments and then its template's.
+import type { Site } from "../../../model/site.js";
 import { type Path, Unknown } from "../../../model/value.js";
 import { readBlocks, readFlag, readNumber } from "../../../stack/read.js";
 import type { Link, Resource } from "../../../stack/stack.js";
 import { isResolved } from "../../network/links.js";
+import { siteIn } from "../../network/parts.js";
 import type { Launch } from "../launch.js";
 import { GROUPS, groupLinks, INSTANCE, INTERFACES, SUBNETS } from "./references.js";
 
@@ -15,6 +17,8 @@ export interface Request {
   readonly groups: readonly Link[];
   /** Absent when the subnet decides. */
   readonly publicAddress?: boolean | Unknown;
+  /** Where `publicAddress` is set. */
+  readonly site?: Site;
   /** Whether it may ask for an IPv6 address. */
   readonly ipv6?: boolean;
 }
@@ -31,6 +35,10 @@ export function requestOf({ machine, template, unresolved }: Launch): Request {
       : { subnets: machine.links(["vpc_zone_identifier"], SUBNETS), groups: [] };
   return {
     existing: own.existing ?? (own.subnets.length > 0 ? undefined : inherited?.existing),
+    site:
+      own.publicAddress === undefined && template
+        ? siteIn(template, "network_interfaces")
+        : siteIn(machine, "associate_public_ip_address"),
     ipv6: Boolean(unresolved || own.ipv6 || inherited?.ipv6),
     subnets: firstFilled(own.subnets, inherited?.subnets, hidden),
     groups: firstFilled(own.groups, inherited?.groups, hidden),

@@ -25,12 +25,12 @@ export function resolversIn(stack: Stack): (vpc: Target) => Resolvers {
     const unknown = (why: string) => ({
       label,
       addresses: [],
-      obstacle: unknownBecause(`the VPC's resolvers cannot be seen (${why})`),
+      obstacle: unknownBecause(`${why}, so the resolvers cannot be seen`),
     });
     const associations = associationsOf(vpc);
     const [association] = associations.sure;
     if (!association) {
-      const unseen = firstMaybe(associations) ? "it may have other DHCP options" : whyUnseen("VPC", vpc, stack);
+      const unseen = firstMaybe(associations) ? "the VPC may have other DHCP options" : whyUnseen("VPC", vpc, stack);
       return unseen ? unknown(unseen) : amazonResolver(vpc, label);
     }
     const [options, another] = targetsOf(association.link(["dhcp_options_id"], ["aws_vpc_dhcp_options"]));
@@ -46,7 +46,7 @@ export function resolversIn(stack: Stack): (vpc: Target) => Resolvers {
     });
     if (options.id === "default")
       return none(`${association.address} leaves the VPC with no DHCP options, and so with no resolver`);
-    if (!isManaged(options) || another) return unknown("its DHCP options are not in the plan");
+    if (!isManaged(options) || another) return unknown("the VPC's DHCP options are not in the plan");
     const servers = readTexts(options, "domain_name_servers");
     if (servers instanceof Unknown) return unknown(servers.reason);
     if (servers.length === 0) return none(`${options.address} has no domain_name_servers`);

@@ -75,7 +75,7 @@ export function contentsIn(stack: Stack, gatewayOf: GatewayOf): (link: Link) => 
   function whyOpen(table: Target, isVpc: boolean): string | undefined {
     if (isVpc)
       return firstMaybe(adoptersOf(table)) || (isResource(table) && table.type === "aws_default_vpc")
-        ? "it may have been changed"
+        ? "it may have been adopted or changed"
         : whyNotFresh("VPC", table, stack);
     const propagated =
       everyReferrer(propagationsOf(table)).length > 0 ||
@@ -102,7 +102,7 @@ export function contentsIn(stack: Stack, gatewayOf: GatewayOf): (link: Link) => 
     ];
     const open = whyOpen(table, isVpc);
     const missing = open
-      ? unknownBecause(`the routes of ${label} cannot all be seen (${open})`)
+      ? unknownBecause(`${open}, so ${label} may have routes that cannot be seen`)
       : noRoute(label, table, isVpc);
     return { label, site: siteIn(table), needs: isVpc ? [] : needsIn(table), routes, missing };
   });

@@ -47,7 +47,7 @@ export function tablesIn(stack: Stack, gatewayOf: GatewayOf): (subnet: Target) =
     if (associations.sure[0]) return through(associations.sure[0]);
     const label = labelOf("subnet", subnet);
     if (!isResource(vpc) || firstMaybe(associations))
-      return [unseenTable(label, "it uses the main table of a VPC that the plan does not show")];
+      return [unseenTable(label, `${label} has no association and the plan does not settle its VPC's main table`)];
     const block = hclBlock(`resource "${ASSOCIATION}" "this"`, {
       subnet_id: idOf(subnet),
       route_table_id: "ROUTE_TABLE_ID",
@@ -70,7 +70,7 @@ export function tablesIn(stack: Stack, gatewayOf: GatewayOf): (subnet: Target) =
       return [
         unseenTable(
           labelOf("subnet", subnet),
-          unseen ?? "it is a default subnet",
+          unseen ?? `${labelOf("subnet", subnet)} is a default subnet`,
           isResource(subnet) ? localRoutes(vpcOf(subnet)) : [],
         ),
       ];
@@ -82,6 +82,6 @@ function unseenTable(subnet: string, why: string, routes: readonly Route[] = [])
   return {
     label: `route table of ${subnet}`,
     routes,
-    missing: unknownBecause(`the route table of ${subnet} cannot be seen (${why})`),
+    missing: unknownBecause(`${why}, so the route table that applies cannot be seen`),
   };
 }

@@ -142,6 +142,6 @@ export function noGroups(port: Target, label: string): Filter {
     site: siteIn(port, "no_security_groups"),
     id: "",
     rules: [],
-    opening: () => "Give the port a security group that allows it, or set port_security_enabled = false.",
+    opening: () => "give the port a security group with such a rule, or set port_security_enabled = false.",
   };
 }

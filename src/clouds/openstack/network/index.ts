@@ -3,7 +3,7 @@ import { type Path, Unknown } from "../../../model/value.js";
 import { knownText, readBlocks, readFlag, readText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import { firstMaybe, mapChoice, referrerIndex } from "../../network/links.js";
-import { orderingOf, siteIn } from "../../network/parts.js";
+import { abridger, orderingOf, siteIn } from "../../network/parts.js";
 import { groupsIn } from "./groups.js";
 import { ignoredGroups } from "./ignored-groups.js";
 import { addressingOn, narrowTo, networksIn, securityOn } from "./networks.js";
@@ -21,6 +21,7 @@ const METADATA: MetadataService = {
 const CHOSEN_BY_CLOUD: Link = { kind: "outside", id: "that the cloud picks" };
 
 export function connectivityIn(stack: Stack): (instance: Resource) => Connectivity {
+  const abridge = abridger(/(?:data\.)?openstack_(?:networking|compute)_(\w+)_v2\./g);
   const subnetAt = subnetsIn(stack);
   const groupAt = groupsIn(stack);
   const networkAt = networksIn(stack, subnetAt);
@@ -116,6 +117,7 @@ export function connectivityIn(stack: Stack): (instance: Resource) => Connectivi
       configDrive: readFlag(instance, "config_drive") ?? false,
       ignoredGroups: instance.isNew && listed.length > 0 ? ignoredGroups(instance, listed, ports) : undefined,
       aliases: () => aliasesOf(instance),
+      abridge,
       ...orderingOf(instance, stack),
     };
   };
