@@ -44,12 +44,13 @@ function apply(operator: Exclude<BinaryOperator, "&&" | "||">, a: Val, b: Val): 
   }
 }
 
-/** Either operand can settle the result, and the other may then be unknown or fail. */
+/** Either operand can settle the result, and the other may then be unknown or fail. To `&&`, null is false. */
 function logical(settling: boolean, operands: readonly Expr[], scope: Scope, evaluate: Evaluate): Val {
   const outcomes: (Val | Fault)[] = [];
   for (const operand of operands) {
     const outcome = attempt(() => convert(evaluate(operand, scope), "bool"));
     if (!(outcome instanceof Fault) && reveal(outcome) === settling) return outcome;
+    if (outcome === null && !settling) return false;
     outcomes.push(outcome);
   }
   const values = outcomes.filter((outcome): outcome is Val => !(outcome instanceof Fault));

@@ -37,7 +37,7 @@ function fromBase64(given: string): Buffer {
 }
 
 function encode(value: Val, encoding: Encoded["encoding"]): Val {
-  if (value instanceof Unknown) return derivedFrom(value);
+  if (value instanceof Unknown && !value.reference) return derivedFrom(value);
   const source = textWithHoles(value);
   if (hasHole(source)) return new Encoded(encoding, source);
   return (encoding === "base64" ? Buffer.from(source) : gzipSync(source)).toString("base64");

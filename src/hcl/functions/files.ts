@@ -3,7 +3,7 @@ import { CHARACTERS_PER_STEP } from "../limits.js";
 import { fault, gap } from "../values/failures.js";
 import { dictionary, text } from "../values/read.js";
 import { makeSet } from "../values/sets.js";
-import type { Dict, Val } from "../values/value.js";
+import { type Dict, holdsSecret, markIf, type Val } from "../values/value.js";
 import { type Builtins, type CallContext, fixed } from "./define.js";
 import { DIGESTS, utf8 } from "./encoding.js";
 import { matchingFiles } from "./fileset.js";
@@ -20,7 +20,7 @@ const ofContent = (compute: (bytes: Buffer) => Val) => fixed([text], (file, cont
 
 function render(template: string, variables: Dict, context: CallContext): Val {
   if (variables.entries.some(([name]) => !IDENTIFIER.test(name))) fault("a template variable has an invalid name");
-  return context.render(template, variables);
+  return markIf(holdsSecret(variables), context.render(template, variables));
 }
 
 /** Unlike `file`, the template parser drops a byte-order mark. */
@@ -50,7 +50,7 @@ export const fileFunctions: Builtins = {
     makeSet(matchingFiles(directory, pattern, runtime), "string"),
   ),
   templatefile: fixed([text, dictionary], renderFile, "surface"),
-  // A hole in the template could hold more of the template.
+
   templatestring: fixed([text, dictionary], render, "surface"),
   abspath: fixed([text], (file, { runtime }) => path.resolve(runtime.directory, file).split(path.sep).join("/")),
   basename: fixed([text], (file) => (file === "" ? "." : path.posix.basename(file) || "/")),

@@ -21,15 +21,13 @@ function lookup(markedSource: Val, markedKey: Val, fallbacks: readonly Val[]): V
   if (fallbacks.length > 1) fault("there are too many arguments");
   const [source, key] = [reveal(markedSource), reveal(markedKey)];
   if (source instanceof Unknown) return elementOf(markedSource, markedKey);
-  const found = memberOf(source instanceof Lazy ? source : dictionary(source), text(key));
-  const isSensitive = markedSource instanceof Secret || markedKey instanceof Secret;
-  if (found !== undefined) return markIf(isSensitive, found);
-  const [fallback = fault("the map has no such key")] = fallbacks;
-  const type = typeOf(source);
-  return markIf(
-    isSensitive,
-    typeof type === "object" && type.kind === "map" ? convert(fallback, type.element) : fallback,
-  );
+  const container = source instanceof Lazy ? source : dictionary(source);
+  const type = typeOf(container);
+  const element = typeof type === "object" && type.kind === "map" ? type.element : "any";
+  const [fallback] = fallbacks.map((value) => convert(value, element));
+  const result = [memberOf(container, text(key)), fallback].find((value) => value !== undefined);
+  if (result === undefined) fault("the map has no such key");
+  return markIf(markedSource instanceof Secret || markedKey instanceof Secret, result);
 }
 
 const keysOf = memoize(({ kind, entries }: Dict) => (kind === "map" ? stringList : tuple)(entries.map(([key]) => key)));

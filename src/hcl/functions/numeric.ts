@@ -1,5 +1,5 @@
 import { MAX_NUMBER_BITS } from "../limits.js";
-import { fault, overLimit } from "../values/failures.js";
+import { fault, gap, overLimit } from "../values/failures.js";
 import { calculate, compareNumbers, fromDouble, fromRatio, type Num, toDouble, truncate } from "../values/number.js";
 import { integer, known, number, sequence } from "../values/read.js";
 import type { Val } from "../values/value.js";
@@ -14,6 +14,12 @@ function roundTowards(direction: 1 | -1, value: Num): Num {
 
 function extreme(direction: 1 | -1, values: readonly Num[]): Num {
   return atLeastOne(values).reduce((best, next) => (compareNumbers(next, best) === direction ? next : best));
+}
+
+function power(base: Num, exponent: Num): Num {
+  const result = toDouble(base) ** toDouble(exponent);
+  // OpenTofu prints a double this large with other digits than it computes with.
+  return Math.abs(result) > Number.MAX_SAFE_INTEGER ? gap("the result of pow is not exact") : fromDouble(result);
 }
 
 function parseInteger(value: Val, base: number): Num {
@@ -35,7 +41,7 @@ export const numericFunctions: Builtins = {
   signum: fixed([integer], (value) => Math.sign(value)),
   max: variadic([], number, (values) => extreme(1, values)),
   min: variadic([], number, (values) => extreme(-1, values)),
-  pow: fixed([number, number], (base, power) => fromDouble(toDouble(base) ** toDouble(power))),
+  pow: fixed([number, number], power),
   log: fixed([number, number], (value, base) => fromDouble(Math.log(toDouble(value)) / Math.log(toDouble(base)))),
   parseint: fixed([known<Val>, integer], parseInteger),
   sum: fixed([sequence], ({ items }) => atLeastOne(items.map(number)).reduce((a, b) => calculate("+", a, b))),

@@ -42,6 +42,7 @@ function search(source: Seq, wanted: Val, { runtime }: CallContext): { position:
 }
 
 function contains(source: Seq, wanted: Val, context: CallContext): Val {
+  if (wanted === null) fault("null cannot be searched for");
   const { position, doubt } = search(source, wanted, context);
   return markIf(holdsSecret(source), position >= 0 || (doubt ?? false));
 }

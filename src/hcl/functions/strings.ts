@@ -61,7 +61,8 @@ function hasAffix(value: string, affix: string, side: "start" | "end"): boolean 
 function substring(value: string, offset: number, length: number): string {
   const all = characters(value);
   const start = offset < 0 ? Math.max(0, all.length + offset) : offset;
-  return all.slice(start, length < 0 ? undefined : start + length).join("");
+  const takesRest = length < 0 || (length === 0 && offset < 0);
+  return all.slice(start, takesRest ? undefined : start + length).join("");
 }
 
 function split(separator: string, value: string): Val {

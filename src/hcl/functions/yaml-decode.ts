@@ -25,7 +25,7 @@ export function decodeYaml(source: string): Val {
   // The two parsers disagree at the edges of the syntax, so our refusal does not prove OpenTofu's.
   if (documents.some(({ errors }) => errors.length > 0)) gap("yamldecode is given text that tfcheck cannot parse");
   if (documents.length > 1) fault("there is more than one YAML document");
-  return document ? new Decoder().value(document.contents) : null;
+  return document ? new Decoder().value(document.contents) : fault("there is no YAML document");
 }
 
 class Decoder {
