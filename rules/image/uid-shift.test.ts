@@ -1,7 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { readManifest } from "../../src/config/index.js";
+import { diffManifests } from "../../src/images/diff.js";
+import { migrationScript } from "../../src/images/fix/migration.js";
 import { hole } from "../../src/model/holes.js";
 import { Unknown } from "../../src/model/value.js";
-import { checkCase, findingsOf, outcomeOf } from "../../test/harness.js";
+import { CASES, checkCase, findingsOf, outcomeOf } from "../../test/harness.js";
 import { cloudConfig, image, levelsOf, mounting, userPin, verdictsOf, volume } from "../../test/images.js";
 import rule from "./uid-shift.js";
 
@@ -25,7 +28,9 @@ test("names each owner, its ids and the volume, and gives pins and a script", as
   expect(finding.fix).toContain("in the image build");
   expect(finding.fix).toContain('name: "prometheus", uid: 982');
   expect(finding.fix).toContain("if (($1 == 982)); then id=989; fi # prometheus");
-  expect(finding.fix).toContain("volume=/var/lib/state;");
+  const manifest = (name) => readManifest(`${CASES}/image-prometheus-uid-shift/images/${name}.json`);
+  const diff = diffManifests(await manifest("hpc-2205"), await manifest("hpc-2207"));
+  expect(finding.fix).toContain(migrationScript(diff, "/var/lib/state"));
 });
 
 test("passes when the ids agree", async () => {
@@ -62,6 +67,11 @@ describe("who owns an undeclared volume", () => {
     const data = ["LABEL=data", "/data"];
     expect(levels({ ...app, userData: mounting(data, ["/data/app", "/srv/app", "none", "bind"]) })).toBe("error");
     expect(levels({ ...app, userData: mounting(data, ["nfs:/app", "/srv/app", "nfs"]) })).toBe("");
+  });
+
+  test("the script starts from the volume's own mount point, not from a bind mount", () => {
+    const userData = mounting(["LABEL=data", "/mnt/data"], ["/mnt/data/srv", "/srv", "none", "bind"]);
+    expect(verdictsOf(rule, { ...app, userData })[0].fix).toContain("volume=/mnt/data;");
   });
 
   test("a mount that may be either of two volumes is one warning", () => {

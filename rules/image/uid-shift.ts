@@ -1,16 +1,16 @@
 import { breaksOwnership } from "../../src/images/diff.js";
 import { isStatefulService } from "../../src/images/stateful.js";
-import { homesOf, isOrdinaryUser } from "../../src/images/swap/accounts.js";
+import { isOrdinaryUser } from "../../src/images/swap/accounts.js";
 import {
   declaredOwners,
   exactVolumes,
   type Holding,
   hasUnknownMount,
   holdingsOf,
-  ownershipOf,
   ownersSnippet,
   showHolding,
 } from "../../src/images/swap/holdings.js";
+import { stakesIn } from "../../src/images/swap/ownership.js";
 import { attachedVolumes, userDataGap } from "../../src/images/swap/placement.js";
 import { type Comparison, comparisonOf, showSwap } from "../../src/images/swap/swap.js";
 import { showName } from "../../src/images/text.js";
@@ -31,10 +31,8 @@ interface Shift {
 }
 
 function shiftsOn(holding: Holding, comparison: Comparison): Shift[] {
-  return (holding.declared ?? comparison.affected).flatMap((name): Shift[] => {
-    const outcome = comparison.outcome(name);
+  return stakesIn(holding.layout, comparison).flatMap(({ name, outcome, ownership }): Shift[] => {
     if (!("text" in outcome)) return [];
-    const ownership = ownershipOf(holding, name, homesOf(comparison, name));
     const text = `${showName(name)} ${outcome.text}`;
     if (outcome.kind === "unknown") return ownership ? [{ name, holding, text, standing: "unknown" }] : [];
     if (!ownership?.certain) {
@@ -56,7 +54,7 @@ function ownersFault(instance: Instance, { diff }: Comparison, holding: Holding,
     severity: proven.length > 0 ? "error" : "warning",
     message: `The image swap ${showSwap(instance)} ${verb} the data on volume ${showHolding(holding)} away from ${showNames(named)}.`,
     evidence: [...shifts.map(({ text }) => text), ...exactVolumes([holding])],
-    fix: shiftFix(instance, diff, namesOf(shifts), holding.points[0]),
+    fix: shiftFix(instance, diff, namesOf(shifts), holding.mountPoint),
     site: instance.image.site,
     subject: holding.volume.label,
   };
@@ -82,7 +80,7 @@ function suspectsFault(instance: Instance, shifts: readonly Shift[]): Fault {
 /** A system account is silent only if its home is known not to be on the volume. */
 function* unplacedVolume(instance: Instance, holding: Holding, shifts: readonly Shift[]): Iterable<Undecided> {
   const unrelated = shifts.filter(({ standing }) => standing === "unrelated");
-  const gap = holding.points.length === 0 ? userDataGap(instance) : undefined;
+  const gap = holding.mountPoint === undefined ? userDataGap(instance) : undefined;
   if (unrelated.length === 0 || !(gap || hasUnknownMount(instance, holding))) return;
   yield {
     unchecked:

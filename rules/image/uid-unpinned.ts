@@ -1,13 +1,6 @@
 import { breaksOwnership, diffManifests } from "../../src/images/diff.js";
-import { homesOf } from "../../src/images/swap/accounts.js";
-import {
-  exactVolumes,
-  type Holding,
-  holdingsOf,
-  ownershipOf,
-  ownersSnippet,
-  showHolding,
-} from "../../src/images/swap/holdings.js";
+import { exactVolumes, type Holding, holdingsOf, ownersSnippet, showHolding } from "../../src/images/swap/holdings.js";
+import { stakesIn } from "../../src/images/swap/ownership.js";
 import { type Comparison, comparisonOf, showImage, showSwap } from "../../src/images/swap/swap.js";
 import { showName } from "../../src/images/text.js";
 import type { Instance } from "../../src/model/model.js";
@@ -19,12 +12,10 @@ const showVolumes = (holdings: readonly Holding[]) => listOf(holdings.map(showHo
 
 function* unpinnedOwners(instance: Instance, comparison: Comparison, holding: Holding): Iterable<Verdict> {
   const owners: { name: string; because: string }[] = [];
-  for (const name of holding.declared ?? comparison.affected) {
-    const outcome = comparison.outcome(name);
-    if (outcome.kind !== "unpinned") continue;
-    const ownership = ownershipOf(holding, name, homesOf(comparison, name));
-    if (ownership && outcome.doubt) yield { unchecked: `${showName(name)} ${outcome.doubt}` };
-    else if (ownership) owners.push({ name, because: ownership.because });
+  for (const { name, outcome, ownership } of stakesIn(holding.layout, comparison)) {
+    if (outcome.kind !== "unpinned" || !ownership) continue;
+    if (outcome.doubt) yield { unchecked: `${showName(name)} ${outcome.doubt}` };
+    else owners.push({ name, because: ownership.because });
   }
   if (owners.length === 0) return;
   const reasons = owners.map(
@@ -61,7 +52,8 @@ function ignoredNote({ image, manifests }: Instance, holdings: readonly Holding[
   const changes = manifests.after && manifests.ignored ? diffManifests(manifests.after, manifests.ignored).changes : [];
   const losers = changes.filter(
     (change) =>
-      breaksOwnership(change) && holdings.some(({ declared }) => declared?.includes(change.name) ?? change.stateful),
+      breaksOwnership(change) &&
+      holdings.some(({ layout }) => layout.declared?.includes(change.name) ?? change.stateful),
   );
   const names = listOf(unique(losers.map(({ name }) => showName(name))));
   return {
@@ -86,7 +78,7 @@ export default defineRule({
     if (swapped !== true) return;
     const comparison = comparisonOf(instance, model.settings);
     if (comparison) for (const holding of holdings) yield* unpinnedOwners(instance, comparison, holding);
-    const undeclared = holdings.filter(({ declared }) => !declared);
+    const undeclared = holdings.filter(({ layout }) => !layout.declared);
     if (undeclared.length > 0) yield undeclaredNote(instance, undeclared);
   },
 });

@@ -5,45 +5,51 @@ import type { Instance, Model } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
 import { unique } from "../../support/collections.js";
 import { matchesResource } from "../../support/glob.js";
-import { isStatefulService, stateDirectories } from "../stateful.js";
 import { type DiskUse, diskUses } from "./placement.js";
 
 /** A mount point, with the volumes that may be behind it. */
 interface Mount extends Omit<DiskUse, "step"> {
   readonly point: string;
+  readonly isBind: boolean;
 }
 
-/** A kept volume, and what says who owns its data. */
+/** All that says who owns a volume's data. */
+export interface Layout {
+  /** From tfcheck.yaml. */
+  readonly declared?: readonly string[];
+  /** Whether its name or a mount point ends in `state`. */
+  readonly isState: boolean;
+  /** All the machine's mounts, deepest first. */
+  readonly mounts: readonly { readonly point: string; readonly shows: "volume" | "maybe" | "other" }[];
+}
+
+/** A kept volume. */
 export interface Holding {
   readonly volume: Volume;
   /** Its label, or a glob that also fits the like volumes of other machines. */
   readonly title: string;
-  /** From tfcheck.yaml. */
-  readonly declared?: readonly string[];
   /** Where it is surely mounted. */
-  readonly points: readonly string[];
-  /** All the machine's mounts, deepest first. */
-  readonly mounts: readonly Mount[];
-}
-
-/** Why an account owns data on a volume, or, when not `certain`, may. */
-export interface Ownership {
-  readonly certain: boolean;
-  readonly because: string;
+  readonly mountPoint?: string;
+  readonly layout: Layout;
 }
 
 const FEW_MACHINES = 10;
 
-const isWithin = (file: string, directory: string) => `${file}/`.startsWith(directory === "/" ? "/" : `${directory}/`);
-const tidy = (file: string) => path.posix.resolve("/", file);
+export function isWithin(file: string, directory: string): boolean {
+  return file === directory || file.startsWith(`${directory}/`);
+}
 
 function mountsOf(instance: Instance): Mount[] {
   const deepestFirst: Mount[] = [];
   for (const { step, ...match } of diskUses(instance)) {
-    if (step.kind !== "mount" || !step.mountPoint.startsWith("/")) continue;
+    if (step.kind !== "mount" || !/^\/./.test(step.mountPoint)) continue;
     // A bind mount shows whichever volume its source directory is on.
     const source = deepestFirst.find(({ point }) => isWithin(step.device, point));
-    deepestFirst.unshift({ ...(source ?? match), point: tidy(step.mountPoint) });
+    deepestFirst.unshift({
+      ...(source ?? match),
+      isBind: source !== undefined,
+      point: path.posix.resolve(step.mountPoint),
+    });
     deepestFirst.sort((a, b) => b.point.length - a.point.length);
   }
   return deepestFirst;
@@ -56,7 +62,17 @@ export function declaredOwners(settings: Settings, { address, name, label }: Vol
   return entries.length > 0 ? unique(entries.flatMap(({ owners = [] }) => owners)) : undefined;
 }
 
-const isSurely = (mount: Mount) => mount.certain && mount.volumes.length === 1;
+function layoutOf(volume: Volume, all: readonly Mount[], declared: Layout["declared"]): Layout {
+  const mounts = all.map(({ point, volumes, certain }): Layout["mounts"][number] => {
+    if (!volumes.includes(volume)) return { point, shows: "other" };
+    return { point, shows: certain && volumes.length === 1 ? "volume" : "maybe" };
+  });
+  const endsInState = (text: string) => text.toLowerCase().endsWith("state");
+  const isState =
+    endsInState(volume.name ?? volume.label) ||
+    mounts.some(({ point, shows }) => shows === "volume" && endsInState(point));
+  return { declared, isState, mounts };
+}
 
 /** Findings group by their message, so in a large plan `node-7-scratch` on `node-7` is called `*-scratch`. */
 function titleOf({ label }: Volume, { name, address }: Instance, { instances }: Model): string {
@@ -77,35 +93,10 @@ export function holdingsOf(instance: Instance, model: Model): Holding[] {
   return kept.flatMap((volume) => {
     const declared = declaredOwners(model.settings, volume);
     if (declared?.length === 0) return [];
-    const points = mounts.filter((mount) => isSurely(mount) && mount.volumes[0] === volume).map(({ point }) => point);
-    return [{ volume, title: titleOf(volume, instance, model), declared, points: points.reverse(), mounts }];
+    const layout = layoutOf(volume, mounts, declared);
+    const mountPoint = layout.mounts.findLast(({ shows }, at) => shows === "volume" && !mounts[at]?.isBind)?.point;
+    return [{ volume, title: titleOf(volume, instance, model), mountPoint, layout }];
   });
-}
-
-function onVolume({ volume, mounts }: Holding, directory: string, what: string): Ownership[] {
-  const mount = mounts.find(({ point }) => isWithin(tidy(directory), point));
-  if (!mount?.volumes.includes(volume)) return [];
-  const certain = isSurely(mount);
-  return [{ certain, because: `its ${what} ${directory} ${certain ? "is" : "may be"} on the volume` }];
-}
-
-function isStateVolume({ volume, points }: Holding): boolean {
-  return [volume.name ?? volume.label, ...points].some((text) => text.toLowerCase().endsWith("state"));
-}
-
-export function ownershipOf(holding: Holding, name: string, homes: readonly string[]): Ownership | undefined {
-  if (holding.declared)
-    return holding.declared.includes(name) ? { certain: true, because: "tfcheck.yaml declares it" } : undefined;
-  const directories = unique([undefined, ...homes].flatMap((home) => stateDirectories(name, home)));
-  const within = holding.points.filter((point) => directories.some((directory) => isWithin(point, directory)));
-  const reasons = [
-    ...homes.filter((home) => home.startsWith("/")).flatMap((home) => onVolume(holding, home, "home")),
-    ...directories.flatMap((directory) => onVolume(holding, directory, "state directory")),
-    ...within.map((point) => ({ certain: true, because: `${point} is within its state directory` })),
-  ];
-  if (isStatefulService(name) && isStateVolume(holding))
-    reasons.push({ certain: true, because: "it is a stateful service, and this is a state volume" });
-  return reasons.find(({ certain }) => certain) ?? reasons[0];
 }
 
 /** Whether user data mounts the volume somewhere that is not known. */
@@ -116,8 +107,8 @@ export function hasUnknownMount(instance: Instance, { volume }: Holding): boolea
 }
 
 /** "dev-state (/var/lib/state)". */
-export function showHolding({ title, points }: Holding): string {
-  return points[0] === undefined ? title : `${title} (${points[0]})`;
+export function showHolding({ title, mountPoint }: Holding): string {
+  return mountPoint === undefined ? title : `${title} (${mountPoint})`;
 }
 
 /** Evidence that names the volumes which `showHolding` does not. */

@@ -1,0 +1,56 @@
+import path from "node:path";
+import { memoize, remember, unique } from "../../support/collections.js";
+import { isStatefulService, stateDirectories } from "../stateful.js";
+import { homesOf, type Outcome } from "./accounts.js";
+import { isWithin, type Layout } from "./holdings.js";
+import type { Comparison } from "./swap.js";
+
+/** Why an account owns data on a volume, or, when not `certain`, may. */
+export interface Ownership {
+  readonly certain: boolean;
+  readonly because: string;
+}
+
+/** An account whose ids are not simply kept, and what ties it to a volume, if anything does. */
+export interface Stake {
+  readonly name: string;
+  readonly outcome: Outcome;
+  readonly ownership?: Ownership;
+}
+
+const DECLARED: Ownership = { certain: true, because: "tfcheck.yaml declares it" };
+
+function onVolume({ mounts }: Layout, directory: string, what: string): Ownership[] {
+  const mount = mounts.find(({ point }) => isWithin(path.posix.normalize(directory), point));
+  if (!mount || mount.shows === "other") return [];
+  const certain = mount.shows === "volume";
+  return [{ certain, because: `its ${what} ${directory} ${certain ? "is" : "may be"} on the volume` }];
+}
+
+function inferredOwnership(layout: Layout, name: string, homes: readonly string[]): Ownership | undefined {
+  const directories = unique([undefined, ...homes].flatMap((home) => stateDirectories(name, home)));
+  const within = layout.mounts.filter(
+    ({ point, shows }) => shows === "volume" && directories.some((directory) => isWithin(point, directory)),
+  );
+  const reasons = [
+    ...homes.flatMap((home) => onVolume(layout, home, "home")),
+    ...directories.flatMap((directory) => onVolume(layout, directory, "state directory")),
+    ...within.map(({ point }) => ({ certain: true, because: `${point} is within its state directory` })),
+  ];
+  if (layout.isState && isStatefulService(name))
+    reasons.push({ certain: true, because: "it is a stateful service, and this is a state volume" });
+  return reasons.find(({ certain }) => certain) ?? reasons[0];
+}
+
+// A cluster's machines have volumes of their own, laid out alike.
+const stakes = memoize((_comparison: Comparison) => new Map<string, readonly Stake[]>());
+
+export function stakesIn(layout: Layout, comparison: Comparison): readonly Stake[] {
+  return remember(stakes(comparison), JSON.stringify(layout), () =>
+    (layout.declared ?? comparison.affected).map((name) => ({
+      name,
+      outcome: comparison.outcome(name),
+      ownership: layout.declared ? DECLARED : inferredOwnership(layout, name, homesOf(comparison, name)),
+    })),
+  );
+}
