@@ -13,19 +13,20 @@ const ARGUMENTS = ["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-f
 export function installDependencies(): void {
   const names = Object.keys(packageManifest().dependencies);
   if (names.every((name) => existsSync(packageFile(`node_modules/${name}/package.json`)))) return;
-  const script = npmBesideNode();
-  const { status, error, stderr } = spawnSync(
-    script ? process.execPath : "npm",
-    script ? [script, ...ARGUMENTS] : ARGUMENTS,
-    { cwd: packageFile("."), encoding: "utf8", stdio: ["ignore", "ignore", "pipe"] },
-  );
-  if (status !== 0)
-    throw new InputError(`npm could not install the Action's dependencies: ${error?.message ?? stderr.trim()}`);
+  const problems: string[] = [];
+  for (const [program, ...first] of npmCommands()) {
+    const options = { cwd: packageFile("."), encoding: "utf8" } as const;
+    const { status, error, stderr } = spawnSync(program, [...first, ...ARGUMENTS], options);
+    if (status === 0) return;
+    problems.push(error?.message ?? stderr.trim());
+  }
+  throw new InputError(`npm could not install the Action's dependencies: ${problems[0]}`);
 }
 
-/** The runner's own Node comes with npm, which need not be on the path. */
-function npmBesideNode(): string | undefined {
-  return ["../lib", "."]
+/** The runner's own Node usually comes with npm, which is not on the path; hardened images remove it. */
+function npmCommands(): [string, ...string[]][] {
+  const scripts = ["../lib", "."]
     .map((prefix) => path.join(path.dirname(process.execPath), prefix, "node_modules/npm/bin/npm-cli.js"))
-    .find((file) => existsSync(file));
+    .filter((file) => existsSync(file));
+  return [...scripts.map((script): [string, string] => [process.execPath, script]), ["npm"]];
 }

@@ -70,7 +70,7 @@ function toBlock(like: readonly Finding[], machines: readonly string[]): Block {
   const first = like[0] as Finding;
   const evidence = first.evidence.join("\n");
   const varies = like.some((other) => other.fix !== first.fix || other.evidence.join("\n") !== evidence);
-  return { ...first, machines, varies };
+  return { machines, varies, ...first };
 }
 
 /** "a and b", or "100 machines: node[0], [1], [2] and 97 more". */
