@@ -140,7 +140,7 @@ test("text from a plan starts no workflow command and sets no output", () => {
 });
 
 test("a summary too large for GitHub is shortened, not dropped", () => {
-  const check = "({ address }) => Array.from({ length: 1500 }, (_, at) => ({ message: address + at }))";
+  const check = "({ address }) => Array.from({ length: 1500 }, (_, at) => ({ message: `${address} ${at}` }))";
   const { summary } = runAction({ plugins: "true" }, withPlugin(ruleWith(check)));
   expect(Buffer.byteLength(summary)).toBeLessThan(1024 * 1024);
   expect(summary).toMatch(/\d+ more did not fit here/);

@@ -2,15 +2,16 @@
 import type { Finding, Report } from "../model/report.js";
 import { groupBy, unique } from "../support/collections.js";
 import { count, listOf } from "../support/words.js";
+import { gatherFindings } from "./blocks.js";
 import type { FormatOptions } from "./context.js";
 import { visible } from "./escape.js";
 
 const MACHINES_NAMED = 4;
 
-/** One fault on any number of machines. The evidence, fix and fingerprint are the first machine's. */
+/** One fault on any number of machines. The message, evidence, fix and fingerprint are the first machine's. */
 export interface Block extends Finding {
   readonly machines: readonly string[];
-  /** Whether another of the machines has other evidence or another fix. */
+  /** Whether another of the machines has another message, evidence or fix. */
   readonly varies: boolean;
 }
 
@@ -54,7 +55,7 @@ export function digest(report: Report, options: FormatOptions): Digest {
     ({ type, addresses }) => `tfcheck does not model ${type}, so it did not check ${nameMachines(addresses, options)}.`,
   );
   return {
-    blocks: [...groupBy(report.findings, blockKey).values()].map((like) => toBlock(like, machinesOf(like))),
+    blocks: gatherFindings(report.findings, options.verbose).map((like) => toBlock(like, machinesOf(like))),
     unchecked: gaps(report.unchecked, ({ reason }) => reason),
     failures: gaps(report.failures, ({ message }) => message),
     notices: [...report.notices, ...unmodelled],
@@ -62,14 +63,12 @@ export function digest(report: Report, options: FormatOptions): Digest {
   };
 }
 
-function blockKey({ rule, severity, message, location, input }: Finding): string {
-  return JSON.stringify([rule, severity, message, location ? [location.file, location.line, location.column] : input]);
-}
-
 function toBlock(like: readonly Finding[], machines: readonly string[]): Block {
   const first = like[0] as Finding;
   const evidence = first.evidence.join("\n");
-  const varies = like.some((other) => other.fix !== first.fix || other.evidence.join("\n") !== evidence);
+  const varies = like.some(
+    (other) => other.message !== first.message || other.fix !== first.fix || other.evidence.join("\n") !== evidence,
+  );
   return { machines, varies, ...first };
 }
 
@@ -97,7 +96,7 @@ export function resourceOf(address: string): string {
 
 export function affected(block: Block, options: FormatOptions, show?: (name: string) => string): string {
   const names = nameMachines(block.machines, options, show);
-  return block.varies && block.machines.length > 1 ? `${names} (details are for the first)` : names;
+  return block.varies && block.machines.length > 1 ? `${names} (shown for the first; the others are alike)` : names;
 }
 
 /** A whole block as lines of text, for formats that have one field to say it in. */

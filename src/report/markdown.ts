@@ -74,8 +74,8 @@ function pasteable(lines: readonly string[]): string {
   return `<details><summary>${lines.length} lines</summary>\n\n${block}\n\n</details>`;
 }
 
-function briefBlock({ rule, message, machines }: Block, place: string, options: FormatOptions): string {
-  return `- ${code(rule)} at ${place}, on ${nameMachines(machines, options, code)}: ${prose(message)}`;
+function briefBlock(block: Block, place: string, options: FormatOptions): string {
+  return `- ${code(block.rule)} at ${place}, on ${affected(block, options, code)}: ${prose(block.message)}`;
 }
 
 function gapItem({ rules, machines, reason }: Gap, options: FormatOptions): string {

@@ -40,7 +40,9 @@ test("standard input has a name", () => {
 test("a group names a few machines, or all when verbose, and says when their details differ", () => {
   const findings = times(6, (at) => finding({ address: `a.b[${at}]`, evidence: [`port ${at}`] }));
   const report = reportOf({ findings });
-  expect(text(report, {})).toContain("on 6 machines: a.b[0], [1], [2] and 3 more (details are for the first)");
+  expect(text(report, {})).toContain(
+    "on 6 machines: a.b[0], [1], [2] and 3 more (shown for the first; the others are alike)",
+  );
   expect(text(report, { verbose: true })).toContain("a.b[4] and a.b[5]");
 });
 

@@ -60,7 +60,7 @@ function foldScript(lines: readonly string[]): readonly string[] {
 function briefBlock(block: Block, options: FormatOptions, paint: Paint): string[] {
   const { advice, paste } = splitFix(block.fix);
   const shown = paste.length > NOTE_LINES_SHOWN ? [`(${paste.length} lines, which --verbose shows)`] : paste;
-  const details = [`  on ${visible(nameMachines(block.machines, options))}`, ...fixLines("fix:", advice, shown)];
+  const details = [`  on ${visible(affected(block, options))}`, ...fixLines("fix:", advice, shown)];
   return [heading(block, paint), ...details.map((line) => paint("dim", line))];
 }
 
