@@ -37,7 +37,8 @@ export function perhaps(context: Context, doubtful = true): Context {
 
 /** For a step that depends on something unseen, such as the image or an unknown value, rather than on a script's logic. */
 export function unsure(context: Context, doubt: string | false | undefined): Context {
-  return doubt ? { ...perhaps(context), doubt: context.doubt ?? doubt } : context;
+  if (!doubt || context.certainty === "tolerated") return context;
+  return { ...context, certainty: "conditional", doubt: context.doubt ?? doubt };
 }
 
 /** Records a boot while a format's reader plays it through. */

@@ -49,7 +49,7 @@ function diagnose(text: string): [cause: string, fix: string] {
 export function reportUnrecognised(timeline: Timeline, text: string, name: string): void {
   const start = text.trimStart();
   const known = splitAtHoles(start)[0] ?? "";
-  const reader = FOREIGN.find(([pattern]) => pattern.test(start))?.[1];
+  const reader = underBase64(text) ? undefined : FOREIGN.find(([pattern]) => pattern.test(start))?.[1];
   if (hasHole(start) && /^(#[\w-]*)?$/.test(known))
     timeline.unreadable(`how ${name} starts is not known: ${whyUnknown(start)}`);
   else if (reader) timeline.unreadable(`${name} seems meant for ${reader}, whose format tfcheck does not read`);

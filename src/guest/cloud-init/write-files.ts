@@ -21,13 +21,14 @@ function contentOf({ inflater }: Timeline, entry: Node): string {
 }
 
 function write(timeline: Timeline, entry: Node, stage: string): void {
-  const given = entry.get("path").text;
+  const unknownKey = entry.entries.find(([key]) => hasHole(key))?.[0];
+  const given = entry.get("path").text ?? unknownKey;
   if (!given) {
     const message = `cloud-init writes no file for the write_files entry at ${describePlace(entry)}: it has no path.`;
     timeline.invalid("write_files", message, "Give the entry a path, indented like its other keys.");
     return;
   }
-  if (entry.get("path").unknown) timeline.gap("the path of a file in write_files is not known yet");
+  if (unknownKey || entry.get("path").unknown) timeline.gap("a path or key in write_files is not known yet");
   const path = given.startsWith("/") || hasHole(given.charAt(0)) ? given : `/${given}`;
   const context = perhaps(during(stage, entry), entry.get("defer").unknown || entry.get("append").unknown);
   const target = remoteOf(entry.get("source").get("uri").text ?? "");

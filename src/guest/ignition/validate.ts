@@ -164,6 +164,7 @@ export function validate(timeline: Timeline, config: Node, spec: number, name: s
   for (const subject of spec > 2 ? repeatedPaths(config) : [])
     timeline.defects.push({
       kind: "conflict",
+      severity: "error",
       subject,
       message: `Ignition rejects ${name}: it lists ${subject} twice.`,
       fix: "Keep one entry for it, holding all of its settings.",

@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { checkGuests, checkMachineConfigs, cloudConfig, ignition } from "../../test/guest.js";
+import { findingsOf, outcomeOf } from "../../test/harness.js";
+
+const RULE = "account/missing";
+const BARE = { manifest: {} };
+const HAS_APP = { manifest: { users: { app: { uid: 990, gid: 990 } }, groups: { app: { gid: 990 } } } };
+const NEEDS = { settings: { instances: [{ match: "*", needs: { groups: ["kube-cert"] } }] } };
+const KUBESPRAY = { image: "fedora-coreos-41", metadata: { kubespray_groups: "etcd,,kube_control_plane" } };
+
+const owned = (owner, config, defer) => cloudConfig({ write_files: [{ path: "/a", owner, defer }], ...config });
+const USERS = { users: ["default", { name: "app" }] };
+const groupFile = (name) => ({ storage: { files: [{ path: "/a", group: { name } }] } });
+const CREATES = { passwd: { groups: [{ name: "kube-cert", system: true }] } };
+
+test.each([
+  ["an owner that users creates later", "error", owned("app:app", USERS)],
+  ["the same, deferred", "clean", owned("app:app", USERS, true)],
+  ["the same, already in the image", "clean", owned("app:app", USERS), HAS_APP],
+  ["an owner from bootcmd", "clean", owned("app:app", { bootcmd: ["useradd -r app"] }), BARE],
+  ["an owner that nothing creates", "warning", owned("app")],
+  ["the same, with a manifest", "error", owned("constructor"), BARE],
+  ["an owner that every image has", "clean", owned("root:adm")],
+  ["the default user, too early", "warning", owned("ubuntu:ubuntu")],
+  ["the default user, deferred", "clean", owned("ubuntu:ubuntu", {}, true), BARE],
+  ["an owner that a later package may create", "error", owned("nginx", { packages: ["nginx"] }), BARE],
+  ["an owner that an earlier package may create", "unchecked", owned("nginx", { packages: ["nginx"] }, true), BARE],
+  ["an unknown owner", "unchecked", owned("@unknown@"), BARE],
+  [
+    "a primary group that cloud-init does not create",
+    "error",
+    cloudConfig({ users: ["default", { name: "a", primary_group: "b" }] }),
+    BARE,
+  ],
+  [
+    "groups that cloud-init creates",
+    "clean",
+    cloudConfig({ users: ["default", { name: "a", primary_group: "b", groups: "c" }] }),
+    BARE,
+  ],
+  ["chown before useradd", "error", "#!/bin/sh\nchown app /a\nuseradd app"],
+  ["chown with no manifest", "unchecked", "#!/bin/sh\nchown app /a"],
+  ["an Ignition file's group", "error", ignition(groupFile("kube-cert")), BARE],
+  ["the same, created", "clean", ignition({ ...groupFile("kube-cert"), ...CREATES }), BARE],
+  [
+    "the same, beside a remote config",
+    "unchecked",
+    ignition({ ...groupFile("kube-cert"), ignition: { config: { merge: [{ source: "https://a.org" }] } } }),
+    BARE,
+  ],
+  ["an Ignition user's group", "error", ignition({ passwd: { users: [{ name: "core", groups: ["libvirt"] }] } }), BARE],
+  ["a need", "error", ignition({}), { ...NEEDS, ...BARE }],
+  ["a need with no manifest", "warning", "", NEEDS],
+  ["a need that is met", "clean", ignition(CREATES), { ...NEEDS, ...BARE }],
+  ["a need with unknown user data", "unchecked", "@unknown@", { ...NEEDS, ...BARE }],
+  ["Kubespray on Fedora CoreOS, with no configuration", "note", "", KUBESPRAY],
+  ["the same, with the group", "clean", ignition(CREATES), KUBESPRAY],
+  ["Kubespray elsewhere", "clean", "", { ...KUBESPRAY, image: "ubuntu-2404" }],
+  ["Kubespray's bastion", "clean", "", { ...KUBESPRAY, metadata: { kubespray_groups: "bastion" } }],
+])("%s: %s", async (_, outcome, userData, options) => {
+  const report = await checkGuests(userData, options);
+  expect(outcomeOf(report, RULE)).toBe(outcome);
+  expect(findingsOf(report, RULE).length).toBeLessThan(2);
+});
+
+test("the entry that the fix proposes creates the group", async () => {
+  const [{ fix }] = findingsOf(await checkGuests(ignition(groupFile("kube-cert")), BARE), RULE);
+  const passwd = { groups: [JSON.parse(/\{.*\}/.exec(fix)[0])] };
+  expect(outcomeOf(await checkGuests(ignition({ ...groupFile("kube-cert"), passwd }), BARE), RULE)).toBe("clean");
+});
+
+test("a MachineConfig's file needs its group too", async () => {
+  expect(outcomeOf(await checkMachineConfigs(["a", "worker", ignition(groupFile("kube-cert"))]), RULE)).toBe("warning");
+});

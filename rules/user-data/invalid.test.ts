@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { checkGuests, checkMachineConfigs, cloudConfig, ignition } from "../../test/guest.js";
+import { checkCase, findingsOf, outcomeOf } from "../../test/harness.js";
+
+const RULE = "user-data/invalid";
+const FCOS = { image: "fcos-41", manifest: { os: { id: "fedora", variant: "coreos" } } };
+
+test.each([
+  ["a misspelt header", "error", "# cloud-config\nlocale: C\n"],
+  ["valid cloud-config", "clean", "#cloud-config\nlocale: @unknown@\n"],
+  ["no user data", "clean", ""],
+  ["unknown user data", "unchecked", "@unknown@"],
+  ["an unknown line", "unchecked", "#cloud-config\nlocale: C\n@unknown@\n"],
+  [
+    "a Salt file that repeats a key",
+    "error",
+    cloudConfig({ write_files: [{ path: "/etc/salt/minion", content: "id: a\nid: b" }] }),
+  ],
+  ["cloud-config on Fedora CoreOS", "error", cloudConfig({ locale: "C" }), FCOS],
+  ["cloud-config on an image only named so", "warning", cloudConfig({ locale: "C" }), { image: "fedora-coreos-41" }],
+  ["spec 2 on Fedora CoreOS", "error", ignition({}, "2.2.0"), FCOS],
+  ["spec 3 on Fedora CoreOS", "clean", ignition({}), FCOS],
+  ["a spec from the future", "unchecked", ignition({}, "3.9.0")],
+  [
+    "a group that the image has",
+    "note",
+    ignition({ passwd: { groups: [{ name: "a" }] } }),
+    { manifest: { groups: { a: { gid: 9 } } } },
+  ],
+])("%s: %s", async (_, outcome, userData, options) => {
+  expect(outcomeOf(await checkGuests(userData, options), RULE)).toBe(outcome);
+});
+
+test("gives the line of a syntax error, and none of its text", async () => {
+  const [finding] = findingsOf(await checkGuests("#cloud-config\nlocale: C\npassword: @hunter2\n"), RULE);
+  expect(finding.message).toContain("line 3");
+  expect(JSON.stringify(finding)).not.toContain("hunter2");
+});
+
+test("reports the cloud's refusal", async () => {
+  expect(findingsOf(await checkCase("guest-over-nova-size-limit"), RULE)).toMatchObject([
+    { message: expect.stringContaining("65535") },
+  ]);
+});
+
+test("a MachineConfig may not append", async () => {
+  const config = ignition({ storage: { files: [{ path: "/etc/a", append: [{ source: "data:,a" }] }] } });
+  expect(findingsOf(await checkMachineConfigs(["a", "worker", config]), RULE)).toMatchObject([
+    { address: "kubernetes_manifest.mc_a", severity: "error" },
+  ]);
+});

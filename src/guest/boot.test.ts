@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { ADDRESS, cloudConfig } from "../../test/guest.js";
+import { bootOf } from "./index.js";
+
+function boot(entries, content = null, fetches = []) {
+  const machine = { cloud: { id: "openstack" }, userData: { content }, metadata: { entries } };
+  return bootOf(machine, { fetches }, { ansibleInit: { encoding: "indexed", provides: {} } });
+}
+
+const AGENT = {
+  ansible_init_coll_0_name: "example.site",
+  ansible_init_pb_0_name: "example.site.early",
+  ansible_init_pb_0_stage: "pre",
+  ansible_init_pb_1_name: "example.site.late",
+};
+const BAKED = { gateway_ip: "10.0.0.1", compute: "true", control_address: ADDRESS };
+
+test("user data comes first, then the agent around the baked steps, then declared fetches", () => {
+  const { steps } = boot({ ...AGENT, ...BAKED }, "#!/bin/sh\ncurl a.org", ["https://b.org/x"]);
+  const stages = steps.map(({ stage }) => stage).filter((stage, at, all) => stage !== all[at - 1]);
+  expect(stages).toEqual([
+    "user script",
+    "ansible-init",
+    "gateway-init",
+    "compute-init",
+    "ansible-init",
+    "provisioning",
+  ]);
+  expect(steps.find(({ purpose }) => purpose === "peer").target).toEqual({
+    host: ADDRESS,
+    ports: [2049],
+    protocol: "tcp",
+  });
+});
+
+test.each([
+  { ...BAKED, ansible_init_disable: "true" },
+  { ...BAKED, gateway_ip: "", compute: "false" },
+])("no baked step runs with %j", (entries) => {
+  expect(boot(entries).steps.filter(({ stage }) => stage !== "ansible-init")).toEqual([]);
+});
+
+test.each([
+  ["/etc/systemd/system/ansible-init.service.d/proxy.conf", "p"],
+  ["/etc/environment", undefined],
+])("a proxy in %s gives the agent %s", (path, host) => {
+  const { steps } = boot(
+    AGENT,
+    cloudConfig({ write_files: [{ path, content: "Environment=https_proxy=http://p:3128" }] }),
+  );
+  expect(steps.find(({ target }) => target?.host === "galaxy.ansible.com").proxy?.host).toBe(host);
+});
