@@ -20,9 +20,8 @@ export default defineRule({
       if (collection === undefined) {
         if (objection && "undecided" in objection && !playbook.isFile) yield { unchecked: objection.undecided, step };
       } else if (!installs(request, collection) && !agent?.collections?.includes(collection)) {
-        // ansible-init/missing names the cause, unless the manifest proves a fault that may outlast it.
-        const isConsequence = !agent?.collections || request.collections.length === 0;
-        if (isConsequence && lacksRequiredCollections(request, instance, model)) continue;
+        // ansible-init/missing names the cause. What a manifest proves stands by itself.
+        if (!agent?.collections && lacksRequiredCollections(request, instance, model)) continue;
         yield* judge(playbook, collection, request, instance);
       }
     }

@@ -95,13 +95,14 @@ function deliveryOf(request: Request, list: ListName, model: Model): Delivery {
   const doubts: string[] = [];
   let reached: Delivery["reached"] = false;
   const names = new Set(wanted.flatMap(namesOf));
+  const nameless = delivered.filter((candidate) => !isIdentifiable(candidate));
   for (const entry of wanted) {
     const label = `${NOUNS[list]} ${entry.fields.name || entry.fields.source || entry.index}`;
     const copies = delivered.filter((candidate) => isCopy(candidate, entry, names));
     if (copies.length > 0) {
       reached = true;
-      lacking.push(...droppedFields(entry, copies).map((field) => `the ${field} of ${label}`));
-    } else if (delivered.some((candidate) => !isIdentifiable(candidate) || !isIdentifiable(entry))) {
+      lacking.push(...droppedFields(entry, [...copies, ...nameless]).map((field) => `the ${field} of ${label}`));
+    } else if (nameless.length > 0 || (delivered.length > 0 && !isIdentifiable(entry))) {
       reached ||= "perhaps";
       doubts.push(`whether ${label} of ${variable} is among the entries depends on a name that is not known`);
     } else lacking.push(label);
@@ -129,13 +130,18 @@ function namesOf({ fields }: Entry): string[] {
 }
 
 function isIdentifiable(entry: Entry): boolean {
-  return namesOf(entry).some((name) => !hasHole(name));
+  const texts = identitiesOf(entry);
+  return texts.length > 0 && !texts.some(hasHole);
+}
+
+function identitiesOf({ fields }: Entry): string[] {
+  return [fields.name, fields.source].flatMap((text) => (text ? [identityOf(text)] : []));
 }
 
 /** A module may build on a name, putting a namespace or a server before it. */
 function isCopy(candidate: Entry, entry: Entry, wantedNames: ReadonlySet<string>): boolean {
   const [name] = namesOf(entry);
-  const texts = [candidate.fields.name, candidate.fields.source].flatMap((text) => (text ? [identityOf(text)] : []));
+  const texts = identitiesOf(candidate);
   if (name === undefined) return texts.length === 0;
   return texts.some(
     (text) =>

@@ -1,12 +1,14 @@
 import type { Command } from "commander";
+import type { LoadOptions } from "../engine/options.js";
+import { addLoadOptions, INPUT_HELP } from "./options.js";
 
 export function registerInitCommand(program: Command): void {
-  program
+  const command = program
     .command("init")
     .description("write a commented tfcheck.yaml, from the networks, volumes and images of a plan")
-    .argument("[input]", "a plan, - for standard input, or a directory of HCL")
-    .action(async (input: string | undefined) => {
-      const { writeStarter } = await import("../starter/index.js");
-      process.stderr.write(`Wrote ${await writeStarter(input, {})}. It changes nothing until you edit it.\n`);
-    });
+    .argument("[input]", `${INPUT_HELP} (default: plan.json, else the HCL here)`);
+  addLoadOptions(command).action(async (input: string | undefined, options: LoadOptions) => {
+    const { writeStarter } = await import("../starter/index.js");
+    process.stderr.write(`${await writeStarter(input, options)}\n`);
+  });
 }

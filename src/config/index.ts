@@ -10,7 +10,7 @@ export { expectationsFor } from "./expectations.js";
 export { loadManifests, readManifest } from "./manifests.js";
 export { nearest } from "./nearest.js";
 
-const DEFAULT_IMAGES = path.join(".tfcheck", "images");
+export const DEFAULT_IMAGES = path.join(".tfcheck", "images");
 
 export interface SettingsSearch {
   /** Absolute. Without it, the first tfcheck.yaml in `directories` or above them is read. */

@@ -26,7 +26,8 @@ export function plansIn(text: string, name: string): PlanJson[] {
 const isPlan = (json: PlanJson) => "format_version" in json && PLAN_KEYS.some((key) => key in json);
 
 function isShowOutput(found: Found): boolean {
-  return "json" in found ? "format_version" in found.json : found.text.includes('"format_version"');
+  if ("json" in found) return "format_version" in found.json;
+  return found.text.includes('"format_version"') || '{"format_version"'.startsWith(found.text.trimEnd());
 }
 
 function failure(found: Found, text: string, name: string): InputError {

@@ -113,8 +113,9 @@ function installedBy({ fields }: Entry, { location }: Requirement, settings: Set
     const identity = identityOf(location);
     const declared = providersOf(settings).get(identity) ?? providersOf(settings).get(identity.split("#")[0] ?? "");
     if (declared) return declared;
-    if (hasHole(location)) return undefined;
   }
+  // Whatever is not known may be a location that `provides` describes.
+  if (hasHole(location ?? (fields.source && fields.type) ?? "")) return undefined;
   return fields.name !== undefined && isCollectionName(fields.name) ? [fields.name] : undefined;
 }
 
