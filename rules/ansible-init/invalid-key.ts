@@ -1,4 +1,3 @@
-import { nearest } from "../../src/config/index.js";
 import {
   type BadKey,
   DISABLE_KEY,
@@ -11,6 +10,7 @@ import {
 } from "../../src/guest/ansible-init/index.js";
 import { defineRule, type Fault } from "../../src/model/rule.js";
 import { memoize } from "../../src/support/collections.js";
+import { nearest } from "../../src/support/spelling.js";
 import { listOf } from "../../src/support/words.js";
 import { flatteningOf, onRequest, RETRIES_FOREVER, siteOfKey, unknownList } from "./shared.js";
 

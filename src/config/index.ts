@@ -8,7 +8,6 @@ import { findSettingsFile, kindOf, searchOrder } from "./discovery.js";
 export { SETTINGS_FILES } from "./discovery.js";
 export { expectationsFor } from "./expectations.js";
 export { loadManifests, readManifest } from "./manifests.js";
-export { nearest } from "./nearest.js";
 
 export const DEFAULT_IMAGES = path.join(".tfcheck", "images");
 

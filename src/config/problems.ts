@@ -4,9 +4,9 @@ import { formatPath, type Path } from "../model/value.js";
 import { isRecord, unique } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { displayPath } from "../support/files.js";
+import { nearest } from "../support/spelling.js";
 import { count, listOf } from "../support/words.js";
 import type { DataFile } from "./document.js";
-import { nearest } from "./nearest.js";
 
 const MAX_SHOWN = 10;
 

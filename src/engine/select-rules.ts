@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { builtInRules } from "../../rules/index.js";
-import { lineOfKey, nearest } from "../config/index.js";
+import { lineOfKey } from "../config/index.js";
 import type { Rule } from "../model/rule.js";
 import type { Settings, Severity } from "../model/settings.js";
 import { isRecord } from "../support/collections.js";
 import { InputError, messageOf } from "../support/errors.js";
 import { displayPath } from "../support/files.js";
 import { matchesGlob } from "../support/glob.js";
+import { nearest } from "../support/spelling.js";
 import type { JudgeOptions } from "./options.js";
 
 /** Not rules, but ids under which the engine lists what it could not evaluate. */

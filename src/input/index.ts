@@ -26,7 +26,8 @@ export async function readInputs(target: string, options: ReadOptions): Promise<
   if (isHclFile(target)) return [{ kind: "hcl", target }];
   // A pipe's path says nothing about where its plan was made.
   const isPipe = !stats.isFile() || /^\/(?:dev\/(?:fd\/|stdin$)|proc\/)/.test(target);
-  return readPlans(() => readFile(target, stats, name), isPipe ? target : name, isPipe ? undefined : target, options);
+  if (isPipe) return readPlans(() => readFile(target, stats, target), target, undefined, options);
+  return readPlans(() => readFile(target, stats, name), name, target, options);
 }
 
 function statOf(target: string, name: string): Stats {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nearest } from "./nearest.js";
+import { nearest } from "./spelling.js";
 
 const CHOICES = ["network/no-dns", "network/no-route", "internalHosts", "uid", "warning"];
 
