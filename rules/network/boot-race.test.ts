@@ -35,6 +35,24 @@ test.each([
   ["a floating IP that SNAT makes needless", "clean", openstack({ more: FLOATING, waits: ROUTER })],
   ["a floating IP that is needed", "boot-race warning", openstack({ router: NO_SNAT, more: FLOATING, waits: ROUTER })],
   [
+    "a floating IP on the port that Nova makes",
+    "boot-race warning",
+    openstack({
+      router: NO_SNAT,
+      attach: 'network { uuid = os_network.main.id } security_groups = ["main"]',
+      more: 'data "os_port" "made" { device_id = openstack_compute_instance_v2.main.id } resource "os_floatingip" "main" { port_id = data.os_port.made.id }',
+      waits: ROUTER,
+    }),
+  ],
+  [
+    "an Elastic IP on the instance's own interface",
+    "boot-race warning",
+    aws({
+      table: defaultRoute("gateway_id = aws_internet_gateway.main.id"),
+      more: 'resource "aws_eip" "main" { network_interface = aws_instance.main.primary_network_interface_id }',
+    }),
+  ],
+  [
     "an interface attached after launch",
     "boot-race warning",
     openstack({

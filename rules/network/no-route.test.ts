@@ -55,6 +55,11 @@ describe("OpenStack", () => {
     ],
     ["a machine as the gateway", "no-route unchecked", openstack({ joined: false, more: portAt("10.0.0.1") })],
     [
+      "a port that may be the gateway",
+      "no-route unchecked",
+      openstack({ joined: false, more: `variable "ip" {} ${portAt("${var.ip}")}` }),
+    ],
+    [
       "a router's extra route",
       "no-route unchecked",
       openstack({

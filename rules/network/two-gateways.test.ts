@@ -17,6 +17,7 @@ test.each([
   ["the same for metadata", "two-gateways warning", withSecond("", { boot: "", instance: 'key_pair = "k"' })],
   ["both are routed", "clean", withSecond("", { more: JOINED })],
   ["only one offers a gateway", "clean", withSecond("no_gateway = true")],
+  ["the second has no DHCP to offer one by", "clean", withSecond("enable_dhcp = false", { instance: "" })],
   ["neither is routed", "no-route error", withSecond("", { joined: false })],
   ["the host is on one of the subnets", "clean", withSecond("", { boot: curl("http://10.0.1.5/x") })],
   [

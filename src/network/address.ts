@@ -1,5 +1,5 @@
 // Whether the machine has an interface with an address when it boots.
-import type { Choice, Interface, Subnet } from "../model/network.js";
+import type { Choice, Interface, Placement, Subnet } from "../model/network.js";
 import { Unknown } from "../model/value.js";
 import { cross } from "./filters.js";
 import { flowOf } from "./flow.js";
@@ -50,6 +50,14 @@ export function obtainAddress({ instance, placement }: Setting): Outcome {
     ...chosen,
     needs: [...chosen.needs, ...atBoot.filter((other) => other !== chosen).flatMap(({ needs }) => needs)],
   };
+}
+
+/** The interfaces that the guest brings up: one with neither DHCP nor a config drive offers no route. */
+export function configured({ instance, placement }: Setting): Placement {
+  if (placement.length === 1 || instance.network.configDrive !== false) return placement;
+  const isSilent = ([subnet, another]: Choice<Subnet>) => !another && subnet.noDhcp?.status === "doubtful";
+  const served = placement.filter(([nic, another]) => another || !nic.subnets.every(isSilent));
+  return served.length > 0 ? served : placement;
 }
 
 function lease(subnet: Subnet, configDrive: boolean | Unknown): Outcome {

@@ -26,7 +26,7 @@ export function locate(
   const range = parseRange(host);
   const name = range || hasHole(host) ? undefined : host.toLowerCase().replace(/\.$/, "");
   if (name === "localhost" || name?.endsWith(".localhost") || (range && isLoopback(range))) return undefined;
-  const label = name ?? host;
+  const label = host;
   const family = range?.family ?? 4;
   const peer = range && !isInternal(range) ? undefined : findPeer(host, model);
   if (peer?.instance === instance) return undefined;

@@ -48,6 +48,8 @@ function overridden(subnet: Subnet, flow: Flow, facts: Facts, inferred: Outcome)
   if (flow.vouched) return vouched(inferred, "says that this network provides resolvers");
   if (internet === "direct") return vouched(inferred, "says that this network reaches the internet directly");
   if (internet === "proxy" && purpose === "proxy") return vouched(inferred, "says that this network uses a proxy");
+  if (!internet && purpose === "dns" && facts.internalHosts.length > 0 && gravityOf(inferred, "egress-blocked") === 0)
+    return unproven(inferred, "the resolver may be reached as the internal hosts are");
   if (!internet || to.zone === "internal") return inferred;
   // A public address may be the site's own resolver, and an unplaced host one of its own machines.
   const certain = to.zone === "internet" && purpose !== "dns";

@@ -2,7 +2,7 @@
 import type { FetchStep, Gap } from "../model/boot.js";
 import type { Instance, Model } from "../model/model.js";
 import { remember } from "../support/collections.js";
-import { obtainAddress } from "./address.js";
+import { configured, obtainAddress } from "./address.js";
 import { asksMetadata, walkFetch } from "./fetch.js";
 import { replaceGateway } from "./gateway.js";
 import type { Setting } from "./hosts.js";
@@ -37,9 +37,10 @@ export function survey(instance: Instance, model: Model): readonly Attempt[] {
   );
 }
 
-function attemptsIn(setting: Setting): Attempt[] {
-  const { instance } = setting;
-  const address = obtainAddress(setting);
+function attemptsIn(given: Setting): Attempt[] {
+  const { instance } = given;
+  const address = obtainAddress(given);
+  const setting = { ...given, placement: configured(given) };
   if (gravityOf(address) === GRAVITY.blocked) return [{ goal: "address", outcome: address }];
 
   const fetches = instance.boot.steps.flatMap((step): Attempt[] =>

@@ -1,12 +1,14 @@
 import type { Choice, Connectivity, Interface } from "../../../model/network.js";
+import type { Path } from "../../../model/value.js";
 import { knownText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
+import { adjust, sampler, withBoundAddress } from "../../network/interfaces.js";
 import {
   firstMaybe,
   follower,
   isManaged,
+  isResolved,
   isResource,
-  mapChoice,
   referrerIndex,
   type Target,
   targetsOf,
@@ -31,16 +33,24 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
   const subnetAt = subnetsIn(stack);
   const groupAt = groupsIn(stack);
   const binders = stack.ofType("aws_eip", "aws_eip_association");
-  const bindersOf = (types: readonly string[], attribute: string) =>
-    referrerIndex(
-      binders,
-      (binder) => [binder.link([binder.type === "aws_eip" ? attribute : `${attribute}_id`], types)],
-      { onePerTarget: true },
-    );
-  const onInstance = bindersOf([INSTANCE], "instance");
-  const onInterface = bindersOf(INTERFACES, "network_interface");
+  const paired = { onePerTarget: true };
+  const pathTo = (binder: Resource, name: string) => [binder.type === "aws_eip" ? name : `${name}_id`];
+  const onInterface = referrerIndex(
+    binders,
+    (binder) => [binder.link(pathTo(binder, "network_interface"), INTERFACES)],
+    paired,
+  );
+  const onInstance = referrerIndex(
+    binders,
+    (binder) => {
+      const direct = binder.link(pathTo(binder, "instance"), [INSTANCE]);
+      const nic = pathTo(binder, "network_interface");
+      return [direct.kind !== "unset" || isResolved(binder.link(nic, INTERFACES)) ? direct : instanceWith(binder, nic)];
+    },
+    paired,
+  );
   const attachedGroups = referrerIndex(stack.ofType("aws_network_interface_sg_attachment"), (attachment) => {
-    const owner = attachment.link(["network_interface_id"], [INSTANCE], "primary_network_interface_id");
+    const owner = instanceWith(attachment, ["network_interface_id"]);
     return [owner.kind === "one" ? owner : attachment.link(["network_interface_id"], INTERFACES)];
   });
 
@@ -75,6 +85,7 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
     return [...(listed.length > 0 ? listed : [fallback]), ...added, ...doubts].map(groupAt);
   }
 
+  const sample = sampler();
   const interfaceAt = follower((nic): Interface => {
     const unseen: Link = { kind: "unknown", reason: whyUnseen("network interface", nic, stack) ?? "" };
     const subnet = isResource(nic) ? nic.link(["subnet_id"], SUBNETS) : unseen;
@@ -92,14 +103,8 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
     const bound = machine.type === INSTANCE ? elasticIp(machine, true) : undefined;
     const automaticPublicAddress = request.publicAddress;
     if (request.existing) {
-      const choice = interfaceAt(request.existing);
-      if (!bound && automaticPublicAddress === undefined) return [choice];
-      const own = (nic: Interface) => (nic.boundPublicAddress?.uncertain ? undefined : nic.boundPublicAddress);
-      return [
-        mapChoice(choice, (nic) => [
-          { ...nic, automaticPublicAddress, boundPublicAddress: own(nic) ?? bound ?? nic.boundPublicAddress },
-        ]),
-      ];
+      const choice = withBoundAddress(sample(interfaceAt(request.existing)), bound);
+      return [automaticPublicAddress === undefined ? choice : adjust(choice, () => ({ automaticPublicAddress }))];
     }
     return (request.subnets.length > 0 ? request.subnets : [DEFAULT_SUBNET]).map((subnet) => [
       {
@@ -123,6 +128,9 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
     ...orderingOf(launch.machine, stack),
   });
 }
+
+const instanceWith = (resource: Resource, path: Path) =>
+  resource.link(path, [INSTANCE], "primary_network_interface_id");
 
 function aliasesOf(resource: Resource): string[] {
   const attributes = ["private_ip", "private_ips", "private_dns"];

@@ -92,13 +92,15 @@ export function gatewaysIn(stack: Stack): Gateways {
       const part = { label: found.address, site: siteIn(found), needs: needsIn(found) };
       return mapChoice(routerAt(found.link(["router_id"], ROUTERS)), (table) => [{ ...part, kind: "router", table }]);
     }
-    const label = typeof wanted === "string" ? `gateway ${wanted}` : "gateway";
-    const holder = typeof wanted === "string" ? holders().get(wanted) : undefined;
+    const label = address === undefined ? "gateway" : `gateway ${address}`;
+    const holder = typeof wanted === "string" ? holders()(wanted) : undefined;
     if (holder)
-      return [deadEnd(label, unknownBecause(`${label} is ${holder.address}, whose forwarding cannot be seen`))];
+      return [
+        deadEnd(label, unknownBecause(`${holder.address} may be the gateway, and its forwarding cannot be seen`)),
+      ];
     if (wanted instanceof Unknown) return [deadEnd(label, unknownBecause(`the gateway is unknown (${wanted.reason})`))];
     if (sure[0])
-      return [deadEnd(label, unknownBecause(`${sure[0].address} is not known to hold the address of ${label}`))];
+      return [deadEnd(label, unknownBecause(`${sure[0].address} is not known to hold the address of the ${label}`))];
     return [deadEnd(label, noRouter(subnet))];
   }
 
@@ -125,22 +127,23 @@ function addressOf(routerInterface: Resource): string | Unknown | undefined {
 }
 
 /** Ports and instances by the addresses that they claim: a machine that has a gateway's address may be routing. */
-function addressHolders(stack: Stack): Map<string | undefined, Resource> {
-  const claims = (resource: Resource, block: string, attribute: string) => {
+function addressHolders(stack: Stack): (address: string) => Resource | undefined {
+  const holders = new Map<string, Resource>();
+  let holderOfUnknown: Resource | undefined;
+  const note = (resource: Resource, block: string, attribute: string) => {
     const blocks = readBlocks(resource, block);
-    return blocks instanceof Unknown
-      ? []
-      : blocks.map((at) => [knownText(resource.get(...at, attribute)), resource] as const);
+    for (const at of blocks instanceof Unknown ? [] : blocks) {
+      const address = readText(resource, ...at, attribute);
+      if (typeof address === "string") holders.set(address, resource);
+      else if (address && resource.isNew && !address.reference) holderOfUnknown ??= resource;
+    }
   };
-  return new Map([
-    ...stack
-      .ofType(...PORTS)
-      .flatMap((port) => [
-        ...claims(port, "fixed_ip", "ip_address"),
-        ...claims(port, "allowed_address_pairs", "ip_address"),
-      ]),
-    ...stack.ofType(INSTANCE).flatMap((instance) => claims(instance, "network", "fixed_ip_v4")),
-  ]);
+  for (const port of stack.ofType(...PORTS)) {
+    note(port, "fixed_ip", "ip_address");
+    note(port, "allowed_address_pairs", "ip_address");
+  }
+  for (const instance of stack.ofType(INSTANCE)) note(instance, "network", "fixed_ip_v4");
+  return (address) => holders.get(address) ?? holderOfUnknown;
 }
 
 /** On a provider network the gateway may be a physical router. */

@@ -1,6 +1,6 @@
 import type { Choice, Direction, Family, Filter, FilterRule, Opening, Scope } from "../../../model/network.js";
 import { Unknown } from "../../../model/value.js";
-import { EVERYWHERE } from "../../../network/ranges.js";
+import { EVERYWHERE, isEverywhere, isLinkLocal } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readText, readTexts } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import {
@@ -123,7 +123,8 @@ function addressGroup(link: Link): Scope[] {
 
 function opening(groupId: string, { direction, protocol, ports: [first, last], remote }: Opening): string {
   const way = direction === "outbound" ? "egress" : "ingress";
-  const name = [way, protocol, first, ...(remote.text.endsWith("/0") ? [] : remote.text.split(/\W+/).slice(0, -1))];
+  const reach = isLinkLocal(remote) ? ["metadata"] : isEverywhere(remote) ? [] : ["narrow"];
+  const name = [way, protocol, first, ...reach];
   return hclBlock(`resource "${RULE}" "${name.join("_")}"`, {
     security_group_id: groupId,
     direction: `"${way}"`,

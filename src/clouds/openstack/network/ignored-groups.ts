@@ -37,10 +37,9 @@ export function ignoredGroups(
   return doubt;
 }
 
-/** Candidates are instances of one block, so without source they hold the same links and the ends stand for all. */
-function heldByAll(ports: Choice<Port>, group: Link): boolean | undefined {
-  const first = holds(ports[0], group);
-  return first === holds(ports.at(-1) ?? ports[0], group) ? first : undefined;
+function heldByAll([first, ...rest]: Choice<Port>, group: Link): boolean | undefined {
+  const held = holds(first, group);
+  return rest.every((port) => holds(port, group) === held) ? held : undefined;
 }
 
 function holds({ groupLinks }: Port, group: Link): boolean | undefined {

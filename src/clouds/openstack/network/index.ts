@@ -2,8 +2,10 @@ import type { Choice, Connectivity, Interface, MetadataService } from "../../../
 import { type Path, Unknown } from "../../../model/value.js";
 import { knownText, readBlocks, readFlag, readText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
-import { firstMaybe, mapChoice, referrerIndex } from "../../network/links.js";
+import { adjust, withBoundAddress } from "../../network/interfaces.js";
+import { firstMaybe, referrerIndex } from "../../network/links.js";
 import { abridger, orderingOf, siteIn } from "../../network/parts.js";
+import { floatingIpsIn } from "./floating-ips.js";
 import { groupsIn } from "./groups.js";
 import { ignoredGroups } from "./ignored-groups.js";
 import { addressingOn, narrowTo, networksIn, securityOn } from "./networks.js";
@@ -18,6 +20,7 @@ const METADATA: MetadataService = {
   },
   driveFix: "Or set config_drive = true on the instance, so that it needs no metadata service.",
 };
+const ATTACHMENT = "openstack_compute_interface_attach_v2";
 const CHOSEN_BY_CLOUD: Link = { kind: "outside", id: "that the cloud picks" };
 
 export function connectivityIn(stack: Stack): (instance: Resource) => Connectivity {
@@ -25,11 +28,13 @@ export function connectivityIn(stack: Stack): (instance: Resource) => Connectivi
   const subnetAt = subnetsIn(stack);
   const groupAt = groupsIn(stack);
   const networkAt = networksIn(stack, subnetAt);
-  const portAt = portsIn(stack, { subnetAt, networkAt, groupAt });
-  const toInstance = (resource: Resource) => [resource.link(["instance_id"], [INSTANCE])];
-  const onInstance = (type: string) => referrerIndex(stack.ofType(type), toInstance, { onePerTarget: true });
-  const attachmentsOf = onInstance("openstack_compute_interface_attach_v2");
-  const floatingIpsOf = onInstance("openstack_compute_floatingip_associate_v2");
+  const { onPort, onInstance: floatingIpOf } = floatingIpsIn(stack);
+  const portAt = portsIn(stack, { subnetAt, networkAt, groupAt, floatingIpOf: onPort });
+  const attachmentsOf = referrerIndex(
+    stack.ofType(ATTACHMENT),
+    (attachment) => [attachment.link(["instance_id"], [INSTANCE])],
+    { onePerTarget: true },
+  );
 
   /** A port that Nova makes, which gets the instance's own groups. */
   function onNetwork(instance: Resource, link: Link, listed: readonly Link[], address?: string | Unknown): Interface {
@@ -60,22 +65,7 @@ export function connectivityIn(stack: Stack): (instance: Resource) => Connectivi
         : portAt(port);
     if (!attachment.isNew) return choice;
     const afterLaunch = `Replace ${attachment.address} with a network block on the instance.`;
-    return mapChoice(choice, (nic) => [{ ...nic, late: true, needs: [{ address: attachment.address, afterLaunch }] }]);
-  }
-
-  function floatingIp(instance: Resource): Interface["boundPublicAddress"] {
-    const referrers = floatingIpsOf(instance);
-    const [bound] = referrers.sure;
-    const possible = firstMaybe(referrers);
-    if (!bound)
-      return possible && { label: possible.address, uncertain: `${possible.address} may give it a floating IP` };
-    const afterLaunch =
-      "Create the port first, bind the floating IP to it with port_id, and make the instance depend on that.";
-    return {
-      label: bound.address,
-      site: siteIn(bound),
-      needs: bound.isNew ? [{ address: bound.address, afterLaunch }] : [],
-    };
+    return adjust(choice, () => ({ late: true, needs: [{ address: attachment.address, afterLaunch }] }));
   }
 
   return (instance) => {
@@ -107,10 +97,8 @@ export function connectivityIn(stack: Stack): (instance: Resource) => Connectivi
           ? noInterface(instance)
           : onNetwork(instance, CHOSEN_BY_CLOUD, listed),
       ]);
-    const bound = floatingIp(instance);
-    const placement = [...own, ...later].map((choice) =>
-      bound ? adjust(choice, (nic) => ({ boundPublicAddress: preferred(nic.boundPublicAddress, bound) })) : choice,
-    );
+    const bound = floatingIpOf(instance);
+    const placement = [...own, ...later].map((choice) => withBoundAddress(choice, bound));
     return {
       placements: [placement],
       metadata: METADATA,
@@ -121,13 +109,6 @@ export function connectivityIn(stack: Stack): (instance: Resource) => Connectivi
       ...orderingOf(instance, stack),
     };
   };
-}
-
-type Bound = Interface["boundPublicAddress"];
-const preferred = (own: Bound, other: Bound) => (own && !own.uncertain ? own : other);
-
-function adjust(choice: Choice<Interface>, change: (nic: Interface) => Partial<Interface>): Choice<Interface> {
-  return mapChoice(choice, (nic) => [{ ...nic, ...change(nic) }]);
 }
 
 function networkOf(instance: Resource, at: Path): Link {

@@ -54,7 +54,10 @@ function onNetworkOf(choice: Choice<Subnet>, network: NetworkName): Choice<Subne
 
 export function dhcpOptions(port: Resource): Pick<Interface, "resolvers" | "gateway"> {
   const blocks = isManaged(port) ? readBlocks(port, "extra_dhcp_option") : [];
-  if (blocks instanceof Unknown) return { gateway: blocks, resolvers: { label: "DHCP options", addresses: [blocks] } };
+  const hidden = (why: Unknown) => ({ gateway: why, resolvers: { label: "DHCP options", addresses: [why] } });
+  if (blocks instanceof Unknown) return hidden(blocks);
+  const unnamed = blocks.map((at) => readText(port, ...at, "name")).find((name) => name instanceof Unknown);
+  if (unnamed) return hidden(unnamed);
   const option = (...names: string[]) => {
     const at = blocks.find((block) => names.includes(knownText(port.get(...block, "name")) ?? ""));
     const value = at && readText(port, ...at, "value");

@@ -4,6 +4,7 @@ import type { Choice, Filter, Interface, Subnet } from "../../../model/network.j
 import { Unknown } from "../../../model/value.js";
 import { readFlag, readText, readTexts } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
+import { sampler } from "../../network/interfaces.js";
 import { firstMaybe, follower, isManaged, isResource, referrerIndex, type Target } from "../../network/links.js";
 import { blockOf, labelOf, needsIn, siteIn, whyUnseen } from "../../network/parts.js";
 import { noGroups } from "./groups.js";
@@ -11,7 +12,6 @@ import { type Network, securityOn } from "./networks.js";
 import { addressing, dhcpOptions } from "./port-addresses.js";
 import { GROUPS, NETWORKS, PORTS } from "./types.js";
 
-const FLOATING_IPS = ["openstack_networking_floatingip_v2", "openstack_networking_floatingip_associate_v2"];
 const GROUP_ASSOCIATION = "openstack_networking_port_secgroup_associate_v2";
 export const DEFAULT_GROUP: Link = { kind: "outside", id: "default" };
 
@@ -24,23 +24,13 @@ export interface Followers {
   subnetAt(link: Link): Choice<Subnet>;
   networkAt(link: Link): Choice<Network>;
   groupAt(link: Link): Choice<Filter>;
+  floatingIpOf(port: Target): Interface["boundPublicAddress"];
 }
 
 export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice<Port> {
-  const toPort = (resource: Resource) => [resource.link(["port_id"], PORTS)];
-  const floatingIpsOf = referrerIndex(stack.ofType(...FLOATING_IPS, `data.${FLOATING_IPS[0]}`), toPort, {
-    onePerTarget: true,
-  });
-  const associationsOf = referrerIndex(stack.ofType(GROUP_ASSOCIATION), toPort);
-
-  function floatingIp(port: Target): Interface["boundPublicAddress"] {
-    const referrers = floatingIpsOf(port);
-    const [bound] = referrers.sure;
-    if (bound) return { label: bound.address, site: siteIn(bound), needs: needsIn(bound) };
-    const possible = firstMaybe(referrers);
-    const uncertain = possible ? `${possible.address} may be bound to its port` : whyUnseen("port", port, stack);
-    return uncertain === undefined ? undefined : { label: "floating IP", uncertain };
-  }
+  const associationsOf = referrerIndex(stack.ofType(GROUP_ASSOCIATION), (association) => [
+    association.link(["port_id"], PORTS),
+  ]);
 
   function groupsOf(port: Target): { links: readonly Link[]; associations: readonly Resource[] } {
     const referrers = associationsOf(port);
@@ -53,7 +43,7 @@ export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice
     return { links, associations: referrers.sure };
   }
 
-  return follower((port): Port => {
+  const portAt = follower((port): Port => {
     const label = isResource(port) ? blockOf(port) : labelOf("port", port);
     const networks = follow.networkAt(isResource(port) ? port.link(["network_id"], NETWORKS) : unseenNetwork(port));
     const { links, associations } = groupsOf(port);
@@ -67,13 +57,15 @@ export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice
       groupLinks: secured === false ? [] : groupLinks,
       groups: secured === false ? undefined : groups.length > 0 ? groups : [[noGroups(port, label)]],
       automaticPublicAddress: false,
-      boundPublicAddress: floatingIp(port),
+      boundPublicAddress: follow.floatingIpOf(port),
       ...(isResource(port)
         ? { ...addressing(port, networks, follow.subnetAt), ...dhcpOptions(port) }
         : { subnets: networks[0].subnets }),
       aliases: () => (isResource(port) ? aliasesOf(port) : []),
     };
   });
+  const sample = sampler<Port>();
+  return (link) => sample(portAt(link));
 }
 
 function unseenNetwork(port: Target): Link {
