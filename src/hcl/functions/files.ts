@@ -20,18 +20,13 @@ const ofContent = (compute: (bytes: Buffer) => Val) => fixed([text], (file, cont
 
 function render(template: string, variables: Dict, context: CallContext): Val {
   if (variables.entries.some(([name]) => !IDENTIFIER.test(name))) fault("a template variable has an invalid name");
-  return markIf(holdsSecret(variables), context.render(template, variables));
+  return context.render(template, variables);
 }
 
-/** Unlike `file`, the template parser drops a byte-order mark. */
 function renderFile(file: string, variables: Dict, context: CallContext): Val {
-  return render(
-    utf8(read(file, context))
-      .replace(/^\uFEFF/, "")
-      .normalize(),
-    variables,
-    context,
-  );
+  // Unlike `file`, the template parser drops a byte-order mark.
+  const template = utf8(read(file, context)).replace(/^\uFEFF/, "");
+  return markIf(holdsSecret(variables), render(template, variables, context));
 }
 
 function clean(given: string): string {
