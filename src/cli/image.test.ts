@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { applyPatch } from "diff";
 import { describe, expect, test } from "vitest";
 import { tfcheck } from "../../test/command.js";
@@ -37,6 +37,15 @@ describe("image scan", () => {
     const cwd = scratch({ "n.json": "old" });
     expect(scan(["-", "--name", "n", "--output", "n.json"], { cwd, input: `${lines[0]}\nbroken` }).status).toBe(2);
     expect(readFileSync(`${cwd}/n.json`, "utf8")).toBe("old");
+  });
+
+  test.skipIf(process.platform === "win32")("passes on why libguestfs failed", () => {
+    const cwd = scratch({ disk: Buffer.from("QFI\xfb", "latin1") });
+    const guestfish = '#!/bin/sh\necho "libguestfs: error: qemu-img failed with $1 $2" >&2\nexit 1\n';
+    writeFileSync(`${cwd}/guestfish`, guestfish, { mode: 0o755 });
+    const { status, stderr } = scan(["disk", "--name", "n"], { cwd, env: { PATH: cwd } });
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/qemu-img failed with --ro --format=qcow2.*It is damaged/s);
   });
 
   test("says what to install when a disk needs libguestfs", () => {

@@ -13,6 +13,7 @@ const PROCEDURE = String.raw`journal=.tfcheck-migration work=.tfcheck-migration/
 fail() { echo "$*" >&2; exit 1; }
 mark() { echo "$1 $migration" >$journal/next; sync -f .; mv $journal/next $journal/state; sync -f .; }
 optional() { if hash "$1" 2>/dev/null; then "$@"; fi; }
+# Lists entries of this filesystem alone, following no link.
 walk() { find . -xdev -path ./$journal -prune -o "$@" | sed -nz "s/^$(stat -c %d .) //p"; }
 owners() { walk -printf '%D %U:%G %p\0' | sort -z; }
 inodes() { walk "$@" '(' -type d -printf '%D %i %p\0' -o ! -type l -printf '%D %i-%T@ %p\0' ')'; }
@@ -28,6 +29,7 @@ set_caps() {
   [[ $1 =~ (.*)\ \[rootid=([0-9]+) ]] || { setcap "$1" "$2"; return; }
   new_user "@{BASH_REMATCH[2]}"; setcap -n "$id" "@{BASH_REMATCH[1]}" "$2"
 }
+# Saves every owner, and by inode what chown would clear or leave stale.
 record() {
   rm -rf $work; mkdir $work; owners >$work/owners
   inodes -perm /6000 | while IFS= read -rd '' entry; do stat -c %a "@{entry#* }" >"$work/@{entry%% *}.mode"; done
@@ -53,6 +55,7 @@ case $(cat $journal/state 2>/dev/null) in
   started*) fail "A different migration was interrupted here. Finish it first." ;;
   *) record; mark started ;;
 esac
+# Only files that still have their recorded owner change, so none is moved twice.
 owners | comm -z -12 - $work/owners >$work/pending
 cut -zd ' ' -f 1 $work/pending | uniq -z | while IFS=: read -rd '' uid gid; do
   new_user "$uid"; owner=$id; new_group "$gid"; owner+=:$id

@@ -122,7 +122,7 @@ function sysusers({ groups, users, ranges }: Pins): string[] {
 
 const FORMATS = {
   ansible: {
-    where: "Ansible: tasks that run before the packages are installed (in the image build, for a baked-in account)",
+    where: "Ansible: run before packages or other users are added (in the image build, for a baked-in account)",
     render: ansible,
   },
   sysusers: {

@@ -8,7 +8,14 @@ const MISSING =
   "reading a disk image needs guestfish, from libguestfs. Install libguestfs-tools and libguestfs-xfs (Debian, " +
   "Ubuntu) or libguestfs and libguestfs-xfs (Fedora, RHEL), or scan a mounted directory or a tarball instead";
 const LAUNCH_ADVICE =
-  "\nWithout KVM, set LIBGUESTFS_BACKEND=direct and LIBGUESTFS_BACKEND_SETTINGS=force_tcg; libguestfs-test-tool says more.";
+  "Without KVM, set LIBGUESTFS_BACKEND_SETTINGS=force_tcg. libguestfs-test-tool shows why a launch fails.";
+const DISK_ADVICE = 'It is damaged, or its backing file is missing: "qemu-img check" says which.';
+
+function failure(command: string, complaints: string): InputError {
+  const reason = complaints.split("\n").findLast((line) => line.includes("error:")) ?? complaints.trim();
+  const advice = reason.includes("qemu-img") ? [DISK_ADVICE] : command === "run" ? [LAUNCH_ADVICE] : [];
+  return new InputError([`libguestfs cannot read the disk: ${inertJson(reason)}`, ...advice].join("\n"));
+}
 
 /** guestfish runs shell commands for a bare `!` or `|`, so names from a disk reach it only as escapes. */
 function quote(argument: string): string {
@@ -46,10 +53,7 @@ export class Guestfish {
       answer.push(line.value);
     }
     if ((await this.ended)?.code === "ENOENT") throw new InputError(MISSING);
-    const reason = this.complaints.split("\n").findLast((line) => line.includes("error:")) ?? this.complaints.trim();
-    throw new InputError(
-      `libguestfs cannot read the disk: ${inertJson(reason)}${command === "run" ? LAUNCH_ADVICE : ""}`,
-    );
+    throw failure(command, this.complaints);
   }
 
   async close(): Promise<void> {
