@@ -1,4 +1,4 @@
-import { describePlace } from "../../src/guest/node.js";
+import { describePlace } from "../../src/guest/place.js";
 import type { WriteStep } from "../../src/model/boot.js";
 import type { Manifest } from "../../src/model/manifest.js";
 import { defineRule } from "../../src/model/rule.js";

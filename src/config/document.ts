@@ -9,10 +9,10 @@ import {
   YAML11_SCHEMA,
   YAMLException,
 } from "js-yaml";
-import { readEvents, YamlProblem } from "../guest/yaml/events.js";
 import type { Path } from "../model/value.js";
 import { InputError } from "../support/errors.js";
 import { displayPath, readText } from "../support/files.js";
+import { readEvents, YamlProblem } from "../yaml/events.js";
 
 const MAX_ALIASES = 1000;
 

@@ -1,7 +1,8 @@
 import { hasHole } from "../model/holes.js";
-import { describePlace, type Node } from "./node.js";
+import type { DuplicateKey } from "../yaml/compose.js";
+import type { Node } from "../yaml/node.js";
+import { describePlace } from "./place.js";
 import type { Timeline } from "./timeline.js";
-import type { DuplicateKey } from "./yaml/compose.js";
 
 function every(answers: readonly (boolean | undefined)[]): boolean | undefined {
   return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;

@@ -1,6 +1,6 @@
 import type { Boot, ConfigureStep, Defect, FetchStep, Gap, Step } from "../model/boot.js";
+import type { At } from "../yaml/node.js";
 import { Inflater } from "./encodings.js";
-import type { At } from "./node.js";
 import { type Environment, proxyAt, proxyFromEnvironment } from "./proxy.js";
 import { isLoopback, isMetadataService, type Remote } from "./remote.js";
 import { System } from "./system.js";

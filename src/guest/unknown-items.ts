@@ -1,4 +1,4 @@
-import type { Node } from "./node.js";
+import type { Node } from "../yaml/node.js";
 import type { Timeline } from "./timeline.js";
 import { whyUnknown } from "./unknowns.js";
 

@@ -1,4 +1,4 @@
-import type { Node } from "../node.js";
+import type { Node } from "../../yaml/node.js";
 import { type Context, during, type Timeline } from "../timeline.js";
 import { knownItems } from "../unknown-items.js";
 import type { Module } from "./module.js";

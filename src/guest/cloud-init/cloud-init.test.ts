@@ -37,6 +37,9 @@ describe("detection", () => {
   });
 
   test.each([
+    ["apt-get install a", "neither"],
+    ["#/bin/sh\n./a", "neither"],
+    ['"runcmd":\n- "a"', "neither"],
     ["# note\n#!/bin/sh\n", "#! line is not the first"],
     [multipart(["date", "Content-Type: text/x-shellscript"]), "has no #! line"],
     [multipart([PACKAGES, "Content-Type: text/cloud-init"]), "no handler"],
@@ -50,6 +53,9 @@ describe("detection", () => {
   test.each([
     ["PowerShell", "<powershell>\ndir\n</powershell>"],
     ["Bottlerocket", "[settings.kubernetes]\na = 1"],
+    ["a token that only forces replacement", "da39a3ee5e6b4b0d3255bfef95601890afd80709"],
+    ["an application's settings", "hostname=a\nmode=b"],
+    ["an application's JSON", '{"role": "a"}'],
     ["an unknown start", `${UNKNOWN}\npackages: [a]`],
     ["a decompression bomb", gzipSync(Buffer.alloc(MAX_DECOMPRESSED_BYTES + 1))],
   ])("leaves %s unchecked", (_, content) => {

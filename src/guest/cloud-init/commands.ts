@@ -1,7 +1,9 @@
 // Everything that cloud-init hands to a shell.
+
 import { hasHole } from "../../model/holes.js";
 import { compareText, groupBy } from "../../support/collections.js";
-import { ABSENT, describePlace, type Node } from "../node.js";
+import { ABSENT, type Node } from "../../yaml/node.js";
+import { describePlace } from "../place.js";
 import { isShellScript, quoteWord, runShell } from "../shell/index.js";
 import type { Context, Timeline } from "../timeline.js";
 import { inFinalStage } from "./module.js";

@@ -1,7 +1,7 @@
 import type { FormatStep } from "../../model/boot.js";
 import { hasHole } from "../../model/holes.js";
+import type { Node } from "../../yaml/node.js";
 import { mount } from "../mounts.js";
-import type { Node } from "../node.js";
 import { during, perhaps, type Timeline } from "../timeline.js";
 import { knownItems } from "../unknown-items.js";
 import type { Module } from "./module.js";

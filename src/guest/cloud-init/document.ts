@@ -1,9 +1,10 @@
 import { Unknown } from "../../model/value.js";
+import type { Node } from "../../yaml/node.js";
 import { reportDuplicate } from "../losses.js";
-import { describePlace, type Node } from "../node.js";
+import { describePlace } from "../place.js";
 import type { Timeline } from "../timeline.js";
 import { whyUnknown } from "../unknowns.js";
-import { readYaml, YamlProblem } from "../yaml/index.js";
+import { readYaml, YamlProblem } from "../yaml.js";
 
 interface Source {
   readonly text: string;

@@ -1,4 +1,4 @@
-import { Node } from "../node.js";
+import { Node } from "../../yaml/node.js";
 import type { Timeline } from "../timeline.js";
 import { usersAndGroups } from "./accounts.js";
 import {

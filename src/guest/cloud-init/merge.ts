@@ -1,8 +1,8 @@
 // cloud-init's mergers, which join each cloud-config part to those before it.
 
 import { hasHole } from "../../model/holes.js";
+import { Node } from "../../yaml/node.js";
 import { isKeptIn } from "../losses.js";
-import { Node } from "../node.js";
 import type { Timeline } from "../timeline.js";
 
 export const APPENDING_MERGE = "list(append)+dict(no_replace,recurse_list)+str()";

@@ -1,4 +1,4 @@
-import type { Node } from "../node.js";
+import type { Node } from "../../yaml/node.js";
 import { type Context, during, type Timeline, unsure } from "../timeline.js";
 import { whyUnknown } from "../unknowns.js";
 

@@ -1,5 +1,5 @@
+import type { Node } from "../../yaml/node.js";
 import { readAptConfiguration } from "../files.js";
-import type { Node } from "../node.js";
 import { aptRepositories, fetchPackages, repositoryAt } from "../packages.js";
 import { https, remoteOf } from "../remote.js";
 import { quoteWord, runShell } from "../shell/index.js";

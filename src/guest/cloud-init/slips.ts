@@ -1,6 +1,8 @@
 // Valid cloud-config that does something other than what its author is likely to mean.
+
 import type { Defect } from "../../model/boot.js";
-import { describePlace, type Node } from "../node.js";
+import type { Node } from "../../yaml/node.js";
+import { describePlace } from "../place.js";
 import type { Timeline } from "../timeline.js";
 import { WRITE_FILES } from "./write-files.js";
 

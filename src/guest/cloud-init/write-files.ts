@@ -1,7 +1,8 @@
 import { hasHole } from "../../model/holes.js";
+import type { Node } from "../../yaml/node.js";
 import { unknownText } from "../encodings.js";
 import { writeFile } from "../files.js";
-import { describePlace, type Node } from "../node.js";
+import { describePlace } from "../place.js";
 import { remoteOf } from "../remote.js";
 import { during, perhaps, type Timeline } from "../timeline.js";
 import { knownItems } from "../unknown-items.js";

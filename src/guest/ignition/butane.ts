@@ -1,7 +1,7 @@
 import { Unknown } from "../../model/value.js";
+import type { Node } from "../../yaml/node.js";
 import { unknownText } from "../encodings.js";
-import type { Node } from "../node.js";
-import { readYaml, YamlProblem } from "../yaml/index.js";
+import { readYaml, YamlProblem } from "../yaml.js";
 import { dataUrl } from "./resources.js";
 
 /** Steps are the same in every 3.x spec, so the exact one that a variant emits does not matter. */

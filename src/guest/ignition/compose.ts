@@ -1,8 +1,8 @@
 // From a config and those that it includes to the one config that Ignition acts on.
 import { hasHole } from "../../model/holes.js";
 import { Unknown } from "../../model/value.js";
+import { ABSENT, type Node } from "../../yaml/node.js";
 import { reportDuplicate } from "../losses.js";
-import { ABSENT, type Node } from "../node.js";
 import { proxyUnlessExempt } from "../proxy.js";
 import { during, perhaps, type Timeline } from "../timeline.js";
 import { whyUnknown } from "../unknowns.js";

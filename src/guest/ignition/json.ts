@@ -1,9 +1,9 @@
 import { hasHole } from "../../model/holes.js";
 import { Unknown } from "../../model/value.js";
-import { Node } from "../node.js";
+import { parseYaml, type YamlDocument } from "../../yaml/compose.js";
+import { Node } from "../../yaml/node.js";
 import { isInert } from "../unknowns.js";
-import { parseYaml, type YamlDocument } from "../yaml/compose.js";
-import { YamlProblem } from "../yaml/index.js";
+import { YamlProblem } from "../yaml.js";
 
 const STRING_OR_HOLE = /"[^"\\]*(?:\\.[^"\\]*)*"?|(\uFDD0[^\uFDD1"]*\uFDD1)/g;
 

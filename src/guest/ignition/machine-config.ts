@@ -3,10 +3,10 @@ import type { ClusterObject } from "../../model/machine.js";
 import type { Model } from "../../model/model.js";
 import { Unknown } from "../../model/value.js";
 import { compareText, memoize } from "../../support/collections.js";
+import { ABSENT, Node } from "../../yaml/node.js";
 import { reportDuplicate } from "../losses.js";
-import { ABSENT, Node } from "../node.js";
 import { Timeline } from "../timeline.js";
-import { readYaml, YamlProblem } from "../yaml/index.js";
+import { readYaml, YamlProblem } from "../yaml.js";
 import { compose } from "./compose.js";
 import { playConfig } from "./steps.js";
 

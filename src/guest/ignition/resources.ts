@@ -1,7 +1,7 @@
 // What Ignition calls a resource: a `source` URL with its compression.
 import { hasHole, splitAtHoles } from "../../model/holes.js";
+import type { Node } from "../../yaml/node.js";
 import { fromBase64, type Inflater, unknownText } from "../encodings.js";
-import type { Node } from "../node.js";
 import { https, type Remote, remoteOf } from "../remote.js";
 
 const DATA_URL = /^data:([^,]*),(.*)$/s;

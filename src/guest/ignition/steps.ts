@@ -1,7 +1,7 @@
 import type { WriteStep } from "../../model/boot.js";
+import type { Node } from "../../yaml/node.js";
 import { writeFile } from "../files.js";
 import { mount } from "../mounts.js";
-import type { Node } from "../node.js";
 import { runShell } from "../shell/index.js";
 import { during, perhaps, type Timeline } from "../timeline.js";
 import { UNIT_DIRECTORY, unitCommands } from "../units.js";

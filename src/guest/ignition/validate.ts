@@ -2,7 +2,7 @@
 import path from "node:path";
 import { hasHole } from "../../model/holes.js";
 import { groupBy } from "../../support/collections.js";
-import type { Node } from "../node.js";
+import type { Node } from "../../yaml/node.js";
 import type { Timeline } from "../timeline.js";
 import { sourceFault } from "./resources.js";
 

@@ -4,9 +4,9 @@ import type { Roots } from "../../model/salt.js";
 import { Unknown } from "../../model/value.js";
 import { compareText } from "../../support/collections.js";
 import { matchesGlob } from "../../support/glob.js";
-import { ABSENT, Node } from "../node.js";
+import { ABSENT, Node } from "../../yaml/node.js";
 import type { Timeline } from "../timeline.js";
-import { readYaml, YamlProblem } from "../yaml/index.js";
+import { readYaml, YamlProblem } from "../yaml.js";
 
 export interface SaltConfig {
   readonly settings: Node;

@@ -2,9 +2,9 @@ import { hasHole } from "../../model/holes.js";
 import type { PillarRun } from "../../model/salt.js";
 import { Unknown } from "../../model/value.js";
 import { remember } from "../../support/collections.js";
+import { ABSENT, type Node } from "../../yaml/node.js";
 import { renderJinja } from "../jinja.js";
-import { ABSENT, type Node } from "../node.js";
-import { readYaml, YamlProblem } from "../yaml/index.js";
+import { readYaml, YamlProblem } from "../yaml.js";
 import { slsPaths } from "./config.js";
 import { scheduledRuns } from "./runs.js";
 

@@ -1,5 +1,5 @@
 import type { SaltRun } from "../../model/salt.js";
-import type { Node } from "../node.js";
+import type { Node } from "../../yaml/node.js";
 
 export interface SaltCall {
   readonly function: string;

@@ -1,4 +1,4 @@
-import type { At } from "../node.js";
+import type { At } from "../../yaml/node.js";
 import type { Context } from "../timeline.js";
 import type { Scope } from "./scope.js";
 

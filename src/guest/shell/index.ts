@@ -1,4 +1,4 @@
-import type { At } from "../node.js";
+import type { At } from "../../yaml/node.js";
 import type { Context, Timeline } from "../timeline.js";
 import { Interpreter } from "./interpreter.js";
 import { Scope } from "./scope.js";

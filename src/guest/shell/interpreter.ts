@@ -1,5 +1,5 @@
 import { hasHole } from "../../model/holes.js";
-import { describePlace } from "../node.js";
+import { describePlace } from "../place.js";
 import { perhaps, type Timeline } from "../timeline.js";
 import { assign, BUILTINS } from "./builtins.js";
 import { calls, givesUp, programOf, soleTest, succeedsOnFilesystem } from "./flow.js";

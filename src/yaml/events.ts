@@ -1,6 +1,6 @@
 // js-yaml follows YAML 1.2, and guests use PyYAML. This file and compose.ts close the gap in both directions.
 import { type Event, parseEvents, YAMLException } from "js-yaml";
-import { MAX_NESTING } from "../node.js";
+import { MAX_NESTING } from "./node.js";
 
 /** Characters parsed in all while a document is loosened line by line. */
 const MAX_REPARSED = 16 * 1024 * 1024;

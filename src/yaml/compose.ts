@@ -8,9 +8,9 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from "js-yaml";
-import { hasHole } from "../../model/holes.js";
-import { Node } from "../node.js";
+import { hasHole } from "../model/holes.js";
 import { readEvents, YamlProblem } from "./events.js";
+import { Node } from "./node.js";
 import { resolvePlain } from "./scalars.js";
 
 /** Values in a document once its aliases are expanded. */

@@ -1,8 +1,8 @@
-import { asHole, hasHole } from "../../model/holes.js";
-import { Unknown } from "../../model/value.js";
-import { isInert } from "../unknowns.js";
-import { parseYaml, type Reading, type YamlDocument } from "./compose.js";
-import { YamlProblem } from "./events.js";
+import { asHole, hasHole } from "../model/holes.js";
+import { Unknown } from "../model/value.js";
+import { parseYaml, type Reading, type YamlDocument } from "../yaml/compose.js";
+import { YamlProblem } from "../yaml/events.js";
+import { isInert } from "./unknowns.js";
 
 export { YamlProblem };
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { ADDRESS, UNKNOWN } from "../../../test/guest.js";
-import { Unknown } from "../../model/value.js";
-import { readYaml, YamlProblem } from "./index.js";
+import { ADDRESS, UNKNOWN } from "../../test/guest.js";
+import { Unknown } from "../model/value.js";
+import { readYaml, YamlProblem } from "./yaml.js";
 
 test.each([
   ["yes", true],

@@ -1,6 +1,6 @@
 import { asHole } from "../model/holes.js";
 
-/** Where in the user data something is written. */
+/** Where something is written: a line and, in a multipart document, its part. */
 export interface At {
   readonly line?: number | undefined;
   readonly part?: string | undefined;
@@ -89,9 +89,3 @@ export class Node implements At {
 }
 
 export const ABSENT = new Node(undefined);
-
-/** "line 3 of part web.yaml", or "the user data" when there is no closer place. */
-export function describePlace({ line, part }: At): string {
-  const whole = part ?? "the user data";
-  return line === undefined ? whole : `line ${line} of ${whole}`;
-}

@@ -1,0 +1,7 @@
+import type { At } from "../yaml/node.js";
+
+/** "line 3 of part web.yaml", or "the user data" when there is no closer place. */
+export function describePlace({ line, part }: At): string {
+  const whole = part ?? "the user data";
+  return line === undefined ? whole : `line ${line} of ${whole}`;
+}
