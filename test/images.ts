@@ -40,7 +40,7 @@ export const userPin = (name, uid, gid, fields = {}) => ({
 
 /** A rule's verdicts on a machine that is replaced, from image "old" to "new", with its user data unchanged. */
 export function verdictsOf(rule, { before, after, ignored, owners, pins = [], userData = null, steps = [], ...given }) {
-  const { hasPlan = true, machines = 1, changed = false, image: imageFields, ...fields } = given;
+  const { hasPlan = true, changed = false, image: imageFields, ...fields } = given;
   const settings = { ansibleInit: { encoding: "indexed", provides: {} }, pins, volumes: [{ match: "*", owners }] };
   const expects = { collections: [], playbooks: [], fetches: [], needs: { users: [], groups: [] } };
   const site = (attribute) => ({ address: ADDRESS, path: [attribute] });
@@ -70,7 +70,7 @@ export function verdictsOf(rule, { before, after, ignored, owners, pins = [], us
     boot: { ...boot, steps: [...extra, ...boot.steps] },
     manifests: { before, after, ignored },
   };
-  return [...rule.check(instance, { hasPlan, settings, instances: Array(machines).fill(instance) })].map((verdict) => ({
+  return [...rule.check(instance, { hasPlan, settings })].map((verdict) => ({
     ...verdict,
     level: "unchecked" in verdict ? "unchecked" : (verdict.severity ?? rule.severity),
   }));

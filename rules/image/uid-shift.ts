@@ -3,7 +3,6 @@ import { isStatefulService } from "../../src/images/stateful.js";
 import { isOrdinaryUser } from "../../src/images/swap/accounts.js";
 import {
   declaredOwners,
-  exactVolumes,
   type Holding,
   hasUnknownMount,
   holdingsOf,
@@ -53,7 +52,7 @@ function ownersFault(instance: Instance, { diff }: Comparison, holding: Holding,
   return {
     severity: proven.length > 0 ? "error" : "warning",
     message: `The image swap ${showSwap(instance)} ${verb} the data on volume ${showHolding(holding)} away from ${showNames(named)}.`,
-    evidence: [...shifts.map(({ text }) => text), ...exactVolumes([holding])],
+    evidence: shifts.map(({ text }) => text),
     fix: shiftFix(instance, diff, namesOf(shifts), holding.mountPoint),
     site: instance.image.site,
     subject: holding.volume.label,
@@ -66,7 +65,7 @@ function suspectsFault(instance: Instance, shifts: readonly Shift[]): Fault {
   return {
     severity: "warning",
     message: `The image swap ${showSwap(instance)} changes the ids of ${showNames(shifts)}, who may own data on volume ${volumes}.`,
-    evidence: [...unique(shifts.map(({ text }) => text)), ...exactVolumes(holdings)],
+    evidence: unique(shifts.map(({ text }) => text)),
     fix: [
       "Declare the volume's owners in tfcheck.yaml, keeping those who have data on it ([] for none):",
       ownersSnippet(holdings, namesOf(shifts)),
@@ -84,7 +83,7 @@ function* unplacedVolume(instance: Instance, holding: Holding, shifts: readonly 
   if (unrelated.length === 0 || !(gap || hasUnknownMount(instance, holding))) return;
   yield {
     unchecked:
-      `the ids of ${showNames(unrelated)} change, and where volume ${holding.title} is mounted is not known` +
+      `the ids of ${showNames(unrelated)} change, and where volume ${holding.volume.label} is mounted is not known` +
       `${gap ? ` (${gap})` : ""}; declare its owners in tfcheck.yaml`,
   };
 }

@@ -1,5 +1,5 @@
 import { breaksOwnership, diffManifests } from "../../src/images/diff.js";
-import { exactVolumes, type Holding, holdingsOf, ownersSnippet, showHolding } from "../../src/images/swap/holdings.js";
+import { type Holding, holdingsOf, ownersSnippet, showHolding } from "../../src/images/swap/holdings.js";
 import { stakesIn } from "../../src/images/swap/ownership.js";
 import { type Comparison, comparisonOf, showImage, showSwap } from "../../src/images/swap/swap.js";
 import { showName } from "../../src/images/text.js";
@@ -24,7 +24,7 @@ function* unpinnedOwners(instance: Instance, comparison: Comparison, holding: Ho
   const names = listOf(owners.map(({ name }) => showName(name)));
   yield {
     message: `Nothing fixes the ids of ${names} across the image swap ${showSwap(instance)}, so the data on volume ${showHolding(holding)} may change hands.`,
-    evidence: [...reasons, ...exactVolumes([holding])],
+    evidence: reasons,
     fix: [
       'Read today\'s ids on the running machine with "id NAME", and have user data or provisioning create each account with them.',
       "Provisioning's pins go in tfcheck.yaml:",

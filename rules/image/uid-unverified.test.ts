@@ -41,14 +41,3 @@ test.each([
 ])("passes with %s", (_, machine) => {
   expect(levelsOf(rule, machine)).toBe("");
 });
-
-test.each([
-  ["dev-node-7-scratch", "*-scratch"],
-  ["scratch-7", "scratch-*"],
-  ["scratch-17", "scratch-17"],
-])("in a large plan, calls %s %s so that like findings group", (name, title) => {
-  const machine = { machines: 50, address: "machine.node[7]", name: "dev-node-7", volumes: [volume(name)] };
-  const [{ message, evidence }] = verdictsOf(rule, machine);
-  expect(message).toContain(`keeps volume ${title},`);
-  expect([message, ...evidence].join()).toContain(name);
-});

@@ -1,4 +1,4 @@
-import { exactVolumes, holdingsOf, showHolding } from "../../src/images/swap/holdings.js";
+import { holdingsOf, showHolding } from "../../src/images/swap/holdings.js";
 import { showImage, showSwap } from "../../src/images/swap/swap.js";
 import { shellWord } from "../../src/images/text.js";
 import type { ImageRef } from "../../src/model/machine.js";
@@ -33,7 +33,7 @@ export default defineRule({
     const volumes = `${holdings.length === 1 ? "volume" : "volumes"} ${listOf(holdings.map(showHolding), Infinity)}`;
     yield {
       message: `The image swap ${showSwap(instance)} keeps ${volumes}, and nothing shows that the data's owners keep their ids.`,
-      evidence: [...missing.map((side) => `no manifest for ${describe(side)}`), ...exactVolumes(holdings)],
+      evidence: missing.map((side) => `no manifest for ${describe(side)}`),
       fix: [
         "Make the missing manifests, beside tfcheck.yaml (or pass their folder with --images):",
         !manifests.before && `ssh HOST 'getent passwd; getent group' | ${scanCommand("-", image.before)}`,

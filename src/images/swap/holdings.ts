@@ -26,14 +26,10 @@ export interface Layout {
 /** A kept volume. */
 export interface Holding {
   readonly volume: Volume;
-  /** Its label, or a glob that also fits the like volumes of other machines. */
-  readonly title: string;
   /** Where it is surely mounted. */
   readonly mountPoint?: string;
   readonly layout: Layout;
 }
-
-const FEW_MACHINES = 10;
 
 export function isWithin(file: string, directory: string): boolean {
   return file === directory || file.startsWith(`${directory}/`);
@@ -74,28 +70,16 @@ function layoutOf(volume: Volume, all: readonly Mount[], declared: Layout["decla
   return { declared, isState, mounts };
 }
 
-/** Findings group by their message, so in a large plan `node-7-scratch` on `node-7` is called `*-scratch`. */
-function titleOf({ label }: Volume, { name, address }: Instance, { instances }: Model): string {
-  if (instances.length <= FEW_MACHINES) return label;
-  const key = address.endsWith("]") ? address.slice(address.lastIndexOf("[") + 1, -1).replaceAll('"', "") : undefined;
-  for (const part of [name, key]) {
-    const at = part ? label.lastIndexOf(part) : -1;
-    const [head, tail] = [label.slice(0, at), label.slice(at + (part?.length ?? 0))];
-    if (at >= 0 && label !== part && !/[a-z\d]/i.test(head.slice(-1) + tail.slice(0, 1))) return `${head}*${tail}`;
-  }
-  return label;
-}
-
 /** Kept volumes, apart from those declared to have no owners. */
-export function holdingsOf(instance: Instance, model: Model): Holding[] {
+export function holdingsOf(instance: Instance, { settings }: Model): Holding[] {
   const kept = instance.volumes.filter(({ fate }) => fate === "kept");
   const mounts = kept.length > 0 ? mountsOf(instance) : [];
   return kept.flatMap((volume) => {
-    const declared = declaredOwners(model.settings, volume);
+    const declared = declaredOwners(settings, volume);
     if (declared?.length === 0) return [];
     const layout = layoutOf(volume, mounts, declared);
     const mountPoint = layout.mounts.findLast(({ shows }, at) => shows === "volume" && !mounts[at]?.isBind)?.point;
-    return [{ volume, title: titleOf(volume, instance, model), mountPoint, layout }];
+    return [{ volume, mountPoint, layout }];
   });
 }
 
@@ -107,20 +91,15 @@ export function hasUnknownMount(instance: Instance, { volume }: Holding): boolea
 }
 
 /** "dev-state (/var/lib/state)". */
-export function showHolding({ title, mountPoint }: Holding): string {
-  return mountPoint === undefined ? title : `${title} (${mountPoint})`;
-}
-
-/** Evidence that names the volumes which `showHolding` does not. */
-export function exactVolumes(holdings: readonly Holding[]): string[] {
-  return holdings.flatMap(({ volume, title }) => (title === volume.label ? [] : [`the volume is ${volume.label}`]));
+export function showHolding({ volume, mountPoint }: Holding): string {
+  return mountPoint === undefined ? volume.label : `${volume.label} (${mountPoint})`;
 }
 
 /** The tfcheck.yaml entries that would declare who owns these volumes. */
 export function ownersSnippet(holdings: readonly Holding[], owners: readonly string[]): string {
   const list = owners.map((name) => JSON.stringify(name)).join(", ");
-  const entries = holdings.map(({ volume, title }) => {
-    const match = hasHole(title) ? (volume.address ?? title) : title;
+  const entries = holdings.map(({ volume: { label, address = label } }) => {
+    const match = hasHole(label) ? address : label;
     return `  - { match: ${JSON.stringify(match)}, owners: [${list}] }`;
   });
   return ["volumes:", ...entries].join("\n");
