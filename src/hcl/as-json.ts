@@ -8,6 +8,9 @@ import { Reader } from "./load/reader.js";
 import type { SourceFile } from "./syntax/file.js";
 import { fileAsJson } from "./syntax/hcl2json.js";
 
+import { type Token, tokenizeTemplate } from "./syntax/lexer.js";
+import { type Span, SyntaxProblem, spliced } from "./syntax/tree.js";
+
 const MASK = "(sensitive)";
 
 export function sourceAsJson(target: string): unknown {
@@ -21,7 +24,9 @@ export function sourceAsJson(target: string): unknown {
   const sensitive = new Set(
     [...module.variables].filter(([, block]) => isSet(block, "sensitive")).map(([name]) => name),
   );
-  return [...reader.files.values()].map((file) => masked(asJson(file), sensitive)).reduce(merged, {});
+  return [...reader.files.values()]
+    .map((file) => masked(withoutSensitiveCalls(asJson(file)), sensitive))
+    .reduce(merged, {});
 }
 
 function asJson({ isJson, path, text }: SourceFile): unknown {
@@ -42,6 +47,31 @@ function masked(file: unknown, sensitive: ReadonlySet<string>): unknown {
   const maskDefault = (key: string, value: unknown) => (key === "default" && value !== null ? MASK : value);
   const maskVariable = (name: string, body: unknown) => (sensitive.has(name) ? edited(body, maskDefault) : body);
   return edited(file, (type, blocks) => (type === "variable" ? edited(blocks, maskVariable) : blocks));
+}
+
+function withoutSensitiveCalls(node: unknown): unknown {
+  if (Array.isArray(node)) return node.map(withoutSensitiveCalls);
+  if (typeof node !== "string") return edited(node, (_, value) => withoutSensitiveCalls(value));
+  if (!/\bsensitive\s*\(/.test(node)) return node;
+  try {
+    return spliced(node, sensitiveArguments(node, [tokenizeTemplate(node)]), () => `"${MASK}"`);
+  } catch (error) {
+    if (error instanceof SyntaxProblem) return MASK;
+    throw error;
+  }
+}
+
+/** The strings that are written inside a call of `sensitive`. */
+function sensitiveArguments(text: string, tokens: readonly Token[]): Span[] {
+  let depth = 0;
+  return tokens.flatMap((token, at) => {
+    const previous = tokens[at - 1];
+    if (token.kind === "open" && (depth > 0 || (previous && text.slice(previous.start, previous.end) === "sensitive")))
+      depth++;
+    else if (token.kind === "close" && depth > 0) depth--;
+    if (token.kind !== "template") return [];
+    return depth > 0 ? [token] : token.pieces.flatMap((piece) => sensitiveArguments(text, piece.tokens ?? []));
+  });
 }
 
 /** Blocks of one name end up in one list, in the order that their files load. */

@@ -29,8 +29,9 @@ function ask(expressions) {
 /** Each item is indented, and ends with a comma on a line that is not indented further. */
 function splitList(printed, count) {
   const items =
-    printed.match(/^ {2}(?:<<-(EOT_*)\n[\s\S]*?\n {2}\1|\S.*[[{]\n[\s\S]*?\n {2}[\]}]\)?|[[{]\n[\s\S]*?\n {2}[\]}]|.*),$/gm) ??
-    [];
+    printed.match(
+      /^ {2}(?:<<-(EOT_*)\n[\s\S]*?\n {2}\1|\S.*[[{]\n[\s\S]*?\n {2}[\]}]\)?|[[{]\n[\s\S]*?\n {2}[\]}]|.*),$/gm,
+    ) ?? [];
   if (items.length !== count) throw new Error(`expected ${count} values, but the console printed:\n${printed}`);
   return items.map((item) => item.slice(0, -1).replace(/(?<=^|\n) {2}/g, ""));
 }

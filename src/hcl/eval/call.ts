@@ -2,6 +2,7 @@ import { Unknown } from "../../model/value.js";
 import type { Builtin, CallContext } from "../functions/define.js";
 import { FUNCTIONS, IMPURE } from "../functions/index.js";
 import { childrenOf, type Expr, type ExprOf } from "../syntax/tree.js";
+import { pairsOf } from "../values/access.js";
 import { attempt, Fault, fault, gap } from "../values/failures.js";
 import { expanded, sequence, unmarked } from "../values/read.js";
 import { derivedFrom, everyUnknown, isIdentifier, isSymbolic } from "../values/symbols.js";
@@ -58,8 +59,17 @@ function invoke(builtin: Builtin, given: readonly Val[], context: CallContext): 
   const result = typeof raw === "string" ? settle(raw) : raw;
   budget.spend(sizeOf(result));
   if (!args.some(holdsSecret)) return result;
-  if (typeof result === "string" || isCollection(result)) onSensitive(result, true);
+  const isDisguised =
+    typeof result === "string" ? !args.every((arg) => showsVerbatim(result, arg)) : isCollection(result);
+  if (isDisguised) onSensitive(result, true);
   return markIf(true, result);
+}
+
+/** Whether each secret in the argument stands unchanged in the result, where masking the secret itself is enough. */
+function showsVerbatim(result: string, arg: Val): boolean {
+  if (arg instanceof Secret) return typeof arg.value === "string" && result.includes(arg.value);
+  if (!isCollection(arg) || !arg.hasSecret) return true;
+  return pairsOf(arg).every(([, item]) => showsVerbatim(result, item));
 }
 
 /** Whether the expression only picks and gathers, so that an unknown value inside its result cannot hide an error. */

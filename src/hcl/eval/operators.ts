@@ -1,4 +1,5 @@
 import { Unknown } from "../../model/value.js";
+import { memoize, remember } from "../../support/collections.js";
 import type { BinaryOperator, Expr, ExprOf } from "../syntax/tree.js";
 import { convert } from "../values/convert.js";
 import { equals } from "../values/equality.js";
@@ -7,7 +8,18 @@ import { calculate, compareNumbers } from "../values/number.js";
 import { flag, number } from "../values/read.js";
 import { derivedFrom } from "../values/symbols.js";
 import { holdsAny, typeOf, unify } from "../values/types.js";
-import { firstUnknown, holdsSecret, isCollection, markIf, reveal, Secret, sizeOf, type Val } from "../values/value.js";
+import {
+  type Dict,
+  firstUnknown,
+  holdsSecret,
+  isCollection,
+  markIf,
+  reveal,
+  Secret,
+  type Seq,
+  sizeOf,
+  type Val,
+} from "../values/value.js";
 import type { Scope } from "./scope.js";
 
 export type Evaluate = (expr: Expr, scope: Scope) => Val;
@@ -79,7 +91,17 @@ export function conditional(expr: ExprOf<"conditional">, scope: Scope, evaluate:
   return markIf(condition instanceof Secret, alternative instanceof Fault ? value : unified(value, alternative, scope));
 }
 
+/** `each.value.large ? local.all : {}` has the same two results for every instance, however large they are. */
+const unifiedPairs = memoize((_: Seq | Dict) => new WeakMap<Seq | Dict, Val>());
+
 function unified(value: Val, alternative: Val, scope: Scope): Val {
+  const compute = () => toCommonType(value, alternative, scope);
+  return isCollection(value) && isCollection(alternative)
+    ? remember(unifiedPairs(value), alternative, compute)
+    : compute();
+}
+
+function toCommonType(value: Val, alternative: Val, scope: Scope): Val {
   const types = [typeOf(value), typeOf(alternative)];
   const common = unify(types);
   if (common === types[0]) return value;

@@ -95,8 +95,7 @@ function keyed(marked: Val): ReadonlyMap<InstanceKey, Val> {
   if (marked instanceof Secret && !(marked.value instanceof Unknown)) fault("for_each is sensitive");
   const value = reveal(marked);
   if (!(value instanceof Seq)) return new Map(dictionary(value).entries);
-  // The plan does not say which of a provider's lists are sets, so any list is taken for one.
-  if (value.kind === "tuple") fault("for_each takes a map or a set of strings");
+  // OpenTofu takes only a set, but a provider's attribute or a conditional may be one without our seeing it.
   return new Map(value.items.map((item) => [text(item), item]));
 }
 

@@ -6,6 +6,7 @@ import { equals } from "../values/equality.js";
 import { fault, gap } from "../values/failures.js";
 import { known, sequence } from "../values/read.js";
 import { fingerprint, makeSet, withoutRepeats } from "../values/sets.js";
+import { everyUnknown, isIdentifier } from "../values/symbols.js";
 import { typeOf, unify } from "../values/types.js";
 import {
   checkSize,
@@ -52,6 +53,12 @@ function index(source: Seq, wanted: Val, context: CallContext): Val {
   const { position, doubt } = search(source, wanted, context);
   if (doubt) gap(doubt.reason);
   return position < 0 ? fault("the element is not in the list") : markIf(holdsSecret(source), position);
+}
+
+function distinct(source: Seq): Val {
+  const items = withoutRepeats(source.items);
+  const mayShrink = items.length > 1 && !everyUnknown(source, isIdentifier);
+  return new Seq("list", items, source.element, source.shuffled || mayShrink);
 }
 
 function elementTypeOf(source: Seq): Type {
@@ -111,9 +118,7 @@ const ROW_WEIGHT = 4;
 export const setFunctions: Builtins = {
   contains: fixed([sequence, anything], contains, "selection"),
   index: fixed([sequence, anything], index, "selection"),
-  distinct: fixed([anything], (value) =>
-    value instanceof Unknown ? value : list(value).with(withoutRepeats(list(value).items)),
-  ),
+  distinct: fixed([anything], (value) => (value instanceof Unknown ? value : distinct(list(value)))),
   matchkeys: fixed([list, list, list], matchkeys),
   setintersection: variadic([sequence], sequence, (first, others) =>
     combine([first, ...others], (found) => found.every(Boolean)),

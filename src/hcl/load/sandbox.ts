@@ -37,7 +37,8 @@ export class Sandbox {
 
   list(given: string): Dirent[] {
     const directory = this.resolve(given);
-    return this.stat(given)?.isDirectory() ? orGap(() => readdirSync(directory, { withFileTypes: true })) : [];
+    if (!this.stat(given)?.isDirectory()) return [];
+    return orGap(() => readdirSync(directory, { withFileTypes: true })).filter(({ name }) => !isGit(name));
   }
 
   private resolve(given: string): string {
@@ -49,10 +50,13 @@ export class Sandbox {
   }
 }
 
+/** It can hold the token that the repository was checked out with. */
+const isGit = (name: string) => name.toLowerCase() === ".git";
+
 function isInside(root: string, file: string): boolean {
   const relative = path.relative(root, file);
   const steps = relative.split(path.sep);
-  return !path.isAbsolute(relative) && steps[0] !== ".." && !steps.some((step) => step.toLowerCase() === ".git");
+  return !path.isAbsolute(relative) && steps[0] !== ".." && !steps.some(isGit);
 }
 
 function exists(file: string): boolean {

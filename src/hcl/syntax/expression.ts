@@ -4,7 +4,7 @@ import { remember } from "../../support/collections.js";
 import { type RawNode, type RawStep, rawTree } from "./hcl2json.js";
 import { type TemplateToken, type Token, tokenize, tokenizeTemplate } from "./lexer.js";
 import { buildTemplate } from "./template.js";
-import { type BinaryOperator, type Expr, literalOf, SPLAT_ITEM, type Span, SyntaxProblem } from "./tree.js";
+import { type BinaryOperator, type Expr, literalOf, SPLAT_ITEM, type Span, SyntaxProblem, spliced } from "./tree.js";
 
 const OPERATORS: Readonly<Record<string, BinaryOperator>> = {
   logicalOr: "||",
@@ -85,13 +85,10 @@ function plainExpression(text: string): Expr | undefined {
 
 /** The same length, with `"_"` for each template and spaces for each comment. */
 function blankOut(text: string, tokens: readonly Token[]): string {
-  let skeleton = "";
-  for (const { kind, start, end } of tokens) {
-    if (kind !== "template" && kind !== "comment") continue;
-    const blank = kind === "comment" ? "" : end - start > 2 ? '"_"' : '""';
-    skeleton += text.slice(skeleton.length, start) + blank.padEnd(end - start);
-  }
-  return skeleton + text.slice(skeleton.length);
+  const blanked = tokens.filter(({ kind }) => kind === "template" || kind === "comment");
+  return spliced(text, blanked, ({ kind, start, end }) =>
+    (kind === "comment" ? "" : end - start > 2 ? '"_"' : '""').padEnd(end - start),
+  );
 }
 
 class Adapter {

@@ -5,6 +5,8 @@ import { type Span, SyntaxProblem, TooDeep } from "./tree.js";
 /** Literal text, or a whole `${...}` or `%{...}` sequence. */
 export interface Piece extends Span {
   readonly kind: "text" | "interpolation" | "directive";
+  /** What is between a sequence's braces. */
+  readonly tokens?: readonly Token[];
 }
 
 export interface TemplateToken extends Span {
@@ -20,7 +22,12 @@ const WORD = /[\p{ID_Start}_][\p{ID_Continue}-]*|\d+/uy;
 const HEREDOC = /<<(-?)([\p{ID_Start}_][\p{ID_Continue}-]*)\r?\n/uy;
 const QUOTED_STOP = /\\.|\$\$\{|%%\{|[$%]\{|["\n]/g;
 const LINE_STOP = /\$\$\{|%%\{|[$%]\{|\n/g;
-const DIRECTIVE = /%\{~?\s*(if|for|endif|endfor)\b/y;
+const DEPTH_CHANGES = new Map([
+  ["if", 1],
+  ["for", 1],
+  ["endif", -1],
+  ["endfor", -1],
+]);
 const OPERATORS = "+-*/%<>!?&|=.";
 
 export function tokenize(text: string): Token[] {
@@ -32,10 +39,16 @@ export function tokenizeTemplate(text: string): TemplateToken {
   return new Lexer(text).template(0, "bare", 0);
 }
 
+interface Level {
+  readonly closer?: string;
+  chain: number;
+  endsAtNewline: boolean;
+}
+
 /** How deep the parser's recursion would be: every open bracket counts, and so does each link of `a + b + c`. */
 class Nesting {
-  private readonly levels: { chain: number; endsAtNewline: boolean }[] = [];
-  private level: { chain: number; endsAtNewline: boolean };
+  private readonly levels: Level[] = [];
+  private level: Level;
 
   constructor(
     public depth: number,
@@ -53,8 +66,8 @@ class Nesting {
     if (token.kind === "open") {
       this.extendChain();
       this.levels.push(this.level);
-      this.level = { chain: 0, endsAtNewline: first === "{" };
-    } else if (token.kind === "close") {
+      this.level = { closer: ")]}"["([{".indexOf(first)], chain: 0, endsAtNewline: first === "{" };
+    } else if (first === this.level.closer) {
       this.endChain();
       this.level = this.levels.pop() ?? this.level;
     } else if (token.kind === "newline" ? this.level.endsAtNewline : first === ",") this.endChain();
@@ -144,7 +157,7 @@ class Lexer {
         throw new SyntaxProblem("Unterminated template string; No closing marker was found for the string.", start);
       if (stop === '"') break;
       atLineStart = stop === "\n";
-      if (!atLineStart) nested += this.skipSequence(nested, pieces);
+      if (!atLineStart) nested = Math.max(depth + 1, nested + this.skipSequence(nested, pieces));
     }
     return { kind: "template", style, pieces, start, end: this.at };
   }
@@ -172,11 +185,11 @@ class Lexer {
   private skipSequence(depth: number, pieces: Piece[]): number {
     const start = this.at - 2;
     checkDepth(depth, start);
-    this.tokens(depth, true);
-    pieces.push({ kind: this.text[start] === "$" ? "interpolation" : "directive", start, end: this.at });
-    DIRECTIVE.lastIndex = start;
-    const keyword = DIRECTIVE.exec(this.text)?.[1];
-    return keyword === undefined ? 0 : keyword.startsWith("end") ? -1 : 1;
+    const tokens = this.tokens(depth, true);
+    const kind = this.text[start] === "$" ? "interpolation" : "directive";
+    pieces.push({ kind, start, end: this.at, tokens });
+    const keyword = kind === "directive" && tokens.find((token) => token.kind === "word");
+    return (keyword && DEPTH_CHANGES.get(this.text.slice(keyword.start, keyword.end))) || 0;
   }
 
   private match(pattern: RegExp): RegExpExecArray | null {

@@ -1,5 +1,5 @@
 import type { Piece, TemplateToken } from "./lexer.js";
-import { type Expr, type Span, SyntaxProblem } from "./tree.js";
+import { type Expr, type Span, SyntaxProblem, spliced } from "./tree.js";
 
 /** A piece with its escapes applied, or with its delimiters and strip markers removed. */
 interface Part extends Piece {
@@ -43,8 +43,9 @@ function readParts(text: string, { pieces, style }: TemplateToken): Part[] {
     const [previous, stripsPrevious] = [parts.at(-1), raw[2] === "~"];
     if (stripsPrevious && previous?.kind === "text") previous.content = previous.content.trimEnd();
     stripsNext = raw.endsWith("~}");
-    const inside = raw.slice(stripsPrevious ? 3 : 2, stripsNext ? -2 : -1);
-    parts.push({ ...piece, content: inside.trim() });
+    const [start, end] = [piece.start + (stripsPrevious ? 3 : 2), piece.end - (stripsNext ? 2 : 1)];
+    const comments = (piece.tokens ?? []).filter(({ kind }) => kind === "comment");
+    parts.push({ ...piece, content: spliced(text, comments, () => " ", { start, end }).trim() });
   }
   return parts;
 }

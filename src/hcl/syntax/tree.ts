@@ -124,3 +124,14 @@ export function literalOf(expr: Expr | undefined): string | boolean | null | und
   const inner = expr && unwrapped(expr);
   return inner?.kind === "literal" ? inner.value : undefined;
 }
+
+/** The text, or one span of it, with other text for each of `spans`, which are in order. */
+export function spliced<S extends Span>(
+  text: string,
+  spans: readonly S[],
+  replace: (span: S) => string,
+  whole: Span = { start: 0, end: text.length },
+): string {
+  const pieces = spans.map((span, at) => text.slice(spans[at - 1]?.end ?? whole.start, span.start) + replace(span));
+  return pieces.join("") + text.slice(spans.at(-1)?.end ?? whole.start, whole.end);
+}

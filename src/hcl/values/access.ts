@@ -6,6 +6,8 @@ import { dictionary, integer, text } from "./read.js";
 import { derivedFrom, stepInto } from "./symbols.js";
 import { Dict, firstUnknown, Lazy, markIf, reveal, Secret, Seq, type Val } from "./value.js";
 
+const UNKNOWN_ORDER = new Unknown("the order of a set depends on values that are not known yet");
+
 export function attributeOf(source: Val, name: string): Val {
   if (source instanceof Secret) return markIf(true, attributeOf(source.value, name));
   if (source instanceof Unknown) return stepInto(source, name);
@@ -39,11 +41,14 @@ export function elementOf(source: Val, key: Val): Val {
 export function itemAt(source: Seq, index: number): Val {
   const found = source.items[index];
   if (found === undefined) fault("the index is out of range");
-  return source.shuffled ? gap("the order of a set depends on values that are not known yet") : found;
+  return source.shuffled ? gap(UNKNOWN_ORDER.reason) : found;
 }
 
 const pairsOfSequence = memoize((source: Seq) =>
-  source.items.map((item, at): [Val, Val] => [source.kind === "set" ? item : at, item]),
+  source.items.map((item, at): [Val, Val] => [
+    source.kind === "set" ? item : source.shuffled ? UNKNOWN_ORDER : at,
+    item,
+  ]),
 );
 
 /** The keys and values that `for`, `for_each` and `dynamic` go through. */

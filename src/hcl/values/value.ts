@@ -69,7 +69,7 @@ export class Seq extends Collection {
     readonly items: readonly Val[],
     /** What a list or set is known to hold, even when it is empty. */
     readonly element: Type = "any",
-    /** Sorted by values that are unknown, so that no position can be trusted. */
+    /** Sorted or thinned out by values that are unknown, so that no position can be trusted. */
     readonly shuffled = false,
   ) {
     super(items);
