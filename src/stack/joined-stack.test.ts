@@ -33,6 +33,12 @@ describe("without source", () => {
     expect(stack.resource("x_vm.a").get("network", 0, "port")).toBeInstanceOf(Unknown);
   });
 
+  test("a constant that is really a template of the JSON syntax is unknown", async () => {
+    const expressions = { "x_vm.a": { name: { constant_value: "${uuid()}" } } };
+    const stack = await stackOf(planOf([create("x_vm.a", { name: UNKNOWN })], { expressions }));
+    expect(stack.resource("x_vm.a").get("name")).toBeInstanceOf(Unknown);
+  });
+
   test("a known id prefers the managed resource, and may lie outside the plan", async () => {
     const ports = [change("data.x_port.p", ["read"], null, { id: "1" }), keep("x_port.p", { id: "1" })];
     const stack = await stackOf(planOf([...ports, create("x_vm.a", { port: "1" }), create("x_vm.b", { port: "2" })]));

@@ -48,6 +48,8 @@ const MAX_HOPS = 64;
 
 export const NEEDS_SOURCE = new Unknown("the plan shows it as unknown; the HCL would decide it (--source)");
 
+const isTemplate = (constant: unknown) => /[$%]\{/.test(JSON.stringify(constant) ?? "");
+
 function combine(parts: readonly Sources[]): Sources {
   return {
     targets: unique(parts.flatMap(({ targets }) => targets)),
@@ -85,7 +87,9 @@ export class PlanReferences {
   written(entry: Entry, node: unknown): Value {
     if (Array.isArray(node)) return node.map((block) => this.written(entry, block));
     if (isExpression(node)) {
-      if ("constant_value" in node) return node.constant_value as Value;
+      // For the JSON syntax, the plan gives a template with no references as a constant, unevaluated.
+      if ("constant_value" in node)
+        return isTemplate(node.constant_value) ? NEEDS_SOURCE : (node.constant_value as Value);
       const { targets, literals, opaque } = this.sources(entry, node);
       return !opaque && targets.length === 0 && literals.length === 1 && literals[0] === null ? null : NEEDS_SOURCE;
     }
