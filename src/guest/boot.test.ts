@@ -50,3 +50,12 @@ test.each([
   );
   expect(steps.find(({ target }) => target?.host === "galaxy.ansible.com").proxy?.host).toBe(host);
 });
+
+test("machines share a boot across host names, but not when a name is repeated", () => {
+  const settings = { ansibleInit: { encoding: "indexed", provides: {} } };
+  const defectsOf = (lines) =>
+    bootOf({ cloud: { id: "a" }, userData: { content: `#cloud-config\n${lines}\n` } }, { fetches: [] }, settings)
+      .defects;
+  expect(defectsOf("fqdn: a.org")).toBe(defectsOf("fqdn: b.org"));
+  expect([defectsOf("fqdn: a\nfqdn: a").length, defectsOf("fqdn: a\nfqdn: b").length]).toEqual([0, 1]);
+});

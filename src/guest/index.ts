@@ -1,5 +1,5 @@
 import type { Boot, Step } from "../model/boot.js";
-import type { Machine } from "../model/machine.js";
+import type { Machine, UserData } from "../model/machine.js";
 import type { Expectations, Settings } from "../model/settings.js";
 import { Unknown } from "../model/value.js";
 import { memoize, remember } from "../support/collections.js";
@@ -17,14 +17,22 @@ interface Played extends Boot {
 /** One for each run, so that nothing outlives its plan. */
 const playedIn = memoize((_run: Settings) => new Map<string, Played>());
 
+/** Machines of one group mostly differ only in their host names, which no step depends on. */
+function withoutHostNames(text: string): string {
+  if (!text.startsWith("#cloud-config\n")) return text;
+  return text.replace(/^(fqdn|hostname): \w[\w.-]*$/gm, (line, key: string) =>
+    text.indexOf(key) === text.lastIndexOf(key) ? `${key}: host` : line,
+  );
+}
+
+function identify(content: UserData["content"]): string {
+  if (content === null) return "none";
+  if (typeof content === "string") return `text ${withoutHostNames(content)}`;
+  return content instanceof Unknown ? `unknown ${content.reason}` : `bytes ${Buffer.from(content).toString("latin1")}`;
+}
+
 function playOnce({ userData: { content }, cloud }: Machine, settings: Settings): Played {
-  const key =
-    typeof content === "string"
-      ? `text ${content}`
-      : content instanceof Unknown
-        ? `unknown ${content.reason}`
-        : content && `bytes ${Buffer.from(content).toString("latin1")}`;
-  return remember(playedIn(settings), `${cloud.id} ${key}`, () => {
+  return remember(playedIn(settings), `${cloud.id} ${identify(content)}`, () => {
     const timeline = playUserData(content, cloud);
     const { steps, gaps, defects, reader, spec, salt, system } = timeline;
     return { steps, gaps, defects, reader, spec, salt, agentEnvironment: system.environmentOf("ansible-init.service") };

@@ -18,6 +18,7 @@ export const ALL_SERVICES = "*";
 /** The variables of /etc/environment, which PAM gives to logins, `su` and `sudo`. */
 export const LOGIN = "login";
 
+const NO_VARIABLES: Environment = new Map();
 const DISK_NAME = /^\/dev\/(?:(?:xv|[shv])d([a-z]+)\d*|(nvme\d+n\d+)(?:p\d+)?)$/;
 
 function diskOf(device: string): string | undefined {
@@ -48,6 +49,7 @@ export class System {
   }
 
   environmentOf(owner: string): Environment {
+    if (this.environments.size === 0) return NO_VARIABLES;
     const shared = owner === LOGIN ? undefined : this.environments.get(ALL_SERVICES);
     return new Map([...(shared ?? []), ...(this.environments.get(owner) ?? [])]);
   }

@@ -18,6 +18,7 @@ export const MAX_YAML_VALUES = 200_000;
 /** A long text counts as many values. */
 const CHARACTERS_PER_VALUE = 32;
 
+const EMPTY = new Node(null);
 const STANDARD_TAG = /^!(!(str|int|float|bool|null|binary|map|seq|set|omap|pairs|timestamp|python\/unicode))?$/;
 
 export interface DuplicateKey {
@@ -73,7 +74,7 @@ class Composer {
 
   private node(inFlow: boolean): Node {
     const event = this.events[this.next++];
-    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return new Node(null);
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return EMPTY;
     const anchor = event.anchorStart < 0 ? undefined : this.text.slice(event.anchorStart, event.anchorEnd);
     this.advanceTo(Math.max(event.anchorStart, "tagStart" in event ? event.tagStart : -1));
     if (event.type === EVENT_ID.ALIAS) return this.alias(anchor ?? "");
@@ -96,6 +97,7 @@ class Composer {
   }
 
   private scalar(event: ScalarEvent, tag: string | undefined, inFlow: boolean): Node {
+    if (event.valueStart < 0 && event.style === SCALAR_STYLE.PLAIN) return EMPTY;
     const line = this.advanceTo(event.valueStart);
     const text = event.valueStart < 0 ? "" : getScalarValue(this.text, event);
     this.size += Math.floor(text.length / CHARACTERS_PER_VALUE);
@@ -124,6 +126,7 @@ class Composer {
       const [name, value] = [children[at], children[at + 1]] as [Node, Node];
       if (name.isList || name.isMap)
         throw new YamlProblem("a list or map is used as a key, as unquoted {{ }} is", name.line ?? 1);
+      if (name === EMPTY) this.fail("a colon has no key before it");
       const key = name.text ?? "null";
       if (key === "<<") {
         inherited = inherited.concat(value.oneOrMany);

@@ -90,13 +90,12 @@ export class MergedConfig {
 
   constructor(private readonly timeline: Timeline) {}
 
-  add({ root, name, mergeType }: ConfigPart): void {
+  add({ root, name, mergeType = "" }: ConfigPart): void {
     const declared = MERGE_KEYS.map((key) => root.get(key)).find((node) => node.present);
-    if (hasHole(`${declared?.text}${mergeType}`)) this.timeline.unreadable(`how ${name} is merged is not known yet`);
     const unknown = hasHole(`${declared?.text}${mergeType}`);
-    const chosen = unknown
-      ? parseMergers(APPENDING_MERGE)
-      : [...(declared ? declaredMergers(declared) : []), ...parseMergers(mergeType ?? "")];
+    if (unknown) this.timeline.unreadable(`how ${name} is merged is not known yet`);
+    const named = [...(declared ? declaredMergers(declared) : []), ...(mergeType ? parseMergers(mergeType) : [])];
+    const chosen = unknown ? parseMergers(APPENDING_MERGE) : named;
     if (chosen.some(([merger]) => !/^(dict|list|str)$/.test(merger))) {
       this.timeline.invalid(
         name,

@@ -53,6 +53,7 @@ function addAptSource(timeline: Timeline, name: string, entry: Node): void {
 }
 
 export const configureApt: Module = (timeline, config) => {
+  if (!config.entries.some(([key]) => key.startsWith("apt"))) return;
   const [apt = config.get("apt")] = knownItems(timeline, config, "apt");
   configureAptProxy(timeline, config, apt);
   configureAptMirrors(timeline, config, apt);
