@@ -1,9 +1,9 @@
 // Whether the machine has an interface with an address when it boots.
+import type { Instance } from "../model/model.js";
 import type { Choice, Interface, Placement, Subnet } from "../model/network.js";
 import { Unknown } from "../model/value.js";
 import { cross } from "./filters.js";
 import { flowOf } from "./flow.js";
-import type { Setting } from "./hosts.js";
 import {
   best,
   CLEAR,
@@ -29,7 +29,7 @@ const DHCP = flowOf({
 
 const leases = resultCache<Outcome>();
 
-export function obtainAddress({ instance, placement }: Setting): Outcome {
+export function obtainAddress(instance: Instance, placement: Placement): Outcome {
   const { configDrive } = instance.network;
   const key = configDrive instanceof Unknown ? "unknown" : String(configDrive);
   const inSubnets = (choice: Choice<Subnet>) =>
@@ -53,7 +53,7 @@ export function obtainAddress({ instance, placement }: Setting): Outcome {
 }
 
 /** The interfaces that the guest brings up: one with neither DHCP nor a config drive offers no route. */
-export function configured({ instance, placement }: Setting): Placement {
+export function configured(instance: Instance, placement: Placement): Placement {
   if (placement.length === 1 || instance.network.configDrive !== false) return placement;
   const isSilent = ([subnet, another]: Choice<Subnet>) => !another && subnet.noDhcp?.status === "doubtful";
   const served = placement.filter(([nic, another]) => another || !nic.subnets.every(isSilent));

@@ -6,7 +6,7 @@ import { Unknown } from "../model/value.js";
 import { memoize } from "../support/collections.js";
 import { factsIn, type KnownFacts } from "./facts.js";
 import { flowOf, type Party } from "./flow.js";
-import { locate, type Setting } from "./hosts.js";
+import { place, type Setting } from "./hosts.js";
 import { best, CLEAR, fails, inTurn, type Outcome, passed, stopped, whichever } from "./outcome.js";
 import { reach } from "./reach.js";
 
@@ -35,7 +35,7 @@ function query(offer: Offer, setting: Setting, gateway: string | undefined): Out
   const verdict = obstacle ? stopped("no-dns", offer, obstacle) : passed(offer, "resolves the name");
   if (builtIn || (obstacle && addresses.length === 0)) return verdict;
   const hosts = addresses.map((address) => (address instanceof Unknown ? hole(address) : address));
-  const servers = hosts.length > 0 ? hosts.map((host) => locate(host, setting, true)) : [SOME_RESOLVER];
+  const servers = hosts.length > 0 ? hosts.map((host) => place(host, setting, true)) : [SOME_RESOLVER];
   const facts = factsIn(setting.model.settings);
   const attempts = servers.map((to) =>
     to

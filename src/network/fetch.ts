@@ -15,6 +15,7 @@ import {
   type Outcome,
   type Problem,
   passed,
+  resultCache,
   revise,
   stopped,
   unproven,
@@ -35,6 +36,8 @@ const UNKNOWN_PEER = stopped(
   },
 );
 
+const walks = resultCache<Outcome>();
+
 export const asksMetadata = ({ purpose, target }: FetchStep) =>
   purpose === "metadata" || target.host === METADATA_ADDRESS;
 
@@ -47,15 +50,24 @@ export function walkFetch(step: FetchStep, setting: Setting): Outcome {
 
   const order = orderAround(step, instance);
   const latest = (wanted: ConfigureStep["setting"]) => order.before.findLast(({ setting }) => setting === wanted);
-  const gateway = latest("gateway")?.hosts[0];
-  let path = overEitherFamily(
-    flowOf({ to, ports, protocol, purpose: step.proxy ? "proxy" : "fetch", gateway }),
-    setting,
+  const flow = flowOf({
+    to,
+    ports,
+    protocol,
+    purpose: step.proxy ? "proxy" : "fetch",
+    gateway: latest("gateway")?.hosts[0],
+  });
+  const ownResolvers = latest("resolver");
+  const walk = () => {
+    const path = overEitherFamily(flow, setting);
+    const byName = to.name !== undefined || to.mirrors !== undefined;
+    return byName ? afterLookup(resolve(setting, ownResolvers, flow.gateway), path) : path;
+  };
+  const outcome = to.peer ? walk() : walks(setting.placement, `${ownResolvers?.hosts} ${flow.key}`, walk);
+  const unplaced = step.purpose === "peer" && to.zone === "anywhere" && !to.name;
+  return revise(unplaced ? inTurn(outcome, UNKNOWN_PEER) : outcome, (problem) =>
+    tooLate(problem, outcome.claim, order),
   );
-  if (step.purpose === "peer" && !to.peer && to.zone === "anywhere" && !to.name) path = inTurn(path, UNKNOWN_PEER);
-  const byName = to.name !== undefined || to.mirrors !== undefined;
-  const outcome = byName ? afterLookup(resolve(setting, latest("resolver"), gateway), path) : path;
-  return revise(outcome, (problem) => ({ ...tooLate(problem, path, order), path: problem.path }));
 }
 
 function unnamed({ proxy, purpose, program }: FetchStep, instance: Instance): Party {
@@ -65,7 +77,9 @@ function unnamed({ proxy, purpose, program }: FetchStep, instance: Instance): Pa
 }
 
 /** A name may have an IPv6 address too, which only the DNS knows. */
-function overEitherFamily(flow: Flow, { placement, model }: Setting): Outcome {
+function overEitherFamily(flow: Flow, setting: Setting): Outcome {
+  const { model } = setting;
+  const placement = flow.to.peer ? setting.ownPlacement : setting.placement;
   const walk = (to: Party) => reach(placement, flowOf({ ...flow, to }), factsIn(model.settings));
   const first = reach(placement, flow, factsIn(model.settings));
   if (flow.to.range || !fails(first)) return first;
@@ -87,7 +101,7 @@ function overEitherFamily(flow: Flow, { placement, model }: Setting): Outcome {
 
 /** With no way to the host, it adds nothing that there is no resolver, or no way to it either. */
 function afterLookup(lookup: Outcome, path: Outcome): Outcome {
-  if (lookup.problems.length === 0 && path.problems.length === 0) return inTurn(lookup, path);
+  if (lookup.problems.length === 0 && path.problems.length === 0) return { ...inTurn(lookup, path), claim: path.claim };
   const route = Math.max(...ROUTING.map((kind) => gravityOf(path, kind)));
   const follows = ({ kind, status }: Problem) =>
     kind === "egress-blocked"
@@ -104,5 +118,5 @@ function afterLookup(lookup: Outcome, path: Outcome): Outcome {
     });
   const problems = [...own, ...path.problems.map((problem) => ({ ...problem, path: path.hops }))];
   const hops = own.length > 0 || lookup.problems.length === 0 ? lookup.hops : [];
-  return { ...inTurn({ ...lookup, hops }, path), problems };
+  return { ...inTurn({ ...lookup, hops }, path), problems, claim: path.claim };
 }

@@ -1,8 +1,10 @@
 // Where a host that a boot names is to be found.
+
 import { hasHole } from "../model/holes.js";
 import type { Instance, Model } from "../model/model.js";
-import type { Placement } from "../model/network.js";
+import type { Placement, Range } from "../model/network.js";
 import { Unknown } from "../model/value.js";
+import { memoize, remember } from "../support/collections.js";
 import { factsIn } from "./facts.js";
 import type { Party } from "./flow.js";
 import { findPeer, partyOf } from "./peers.js";
@@ -10,36 +12,41 @@ import { isInternal, isLoopback, parseRange } from "./ranges.js";
 
 export interface Setting {
   readonly instance: Instance;
+  /** With interfaces that like machines share. */
   readonly placement: Placement;
+  /** With the machine's own, whose addresses a peer's rules may name. */
+  readonly ownPlacement: Placement;
   readonly model: Model;
 }
 
 /** No public zone holds these, so such a name is not taken to be on the internet. */
 const PRIVATE_SUFFIXES = [".internal", ".local", ".localdomain", ".home.arpa", ".invalid"];
 
-/** Undefined for the machine itself. A host that serves the network (a proxy, say) is not presumed to be outside it. */
-export function locate(
-  host: string,
-  { instance, placement, model }: Setting,
-  servesNetwork: boolean,
-): Party | undefined {
-  const range = parseRange(host);
+const rangesIn = memoize((_: Model) => new Map<string, Range | undefined>());
+
+/** As `place`, and knows the machines of the plan. */
+export function locate(host: string, setting: Setting, servesNetwork: boolean): Party | undefined {
+  const placed = place(host, setting, servesNetwork);
+  if (!placed || (placed.range && placed.zone === "internet")) return placed;
+  const { label, name, range, family } = placed;
+  const peer = findPeer(host, setting.model, name !== undefined);
+  if (!peer) return placed;
+  if (peer.instance === setting.instance) return undefined;
+  const party = partyOf(peer.nic, family);
+  return { ...party, label, name, range: range ?? party.range, block: undefined, peer: [peer.nic] };
+}
+
+/** Undefined for loopback. A host that serves the network (a proxy, say) is not presumed to be outside it. */
+export function place(host: string, { placement, model }: Setting, servesNetwork: boolean): Party | undefined {
+  const range = remember(rangesIn(model), host, () => parseRange(host));
   const name = range || hasHole(host) ? undefined : host.toLowerCase().replace(/\.$/, "");
   if (name === "localhost" || name?.endsWith(".localhost") || (range && isLoopback(range))) return undefined;
-  const label = host;
-  const family = range?.family ?? 4;
-  const peer = range && !isInternal(range) ? undefined : findPeer(host, model);
-  if (peer?.instance === instance) return undefined;
-  if (peer) {
-    const party = partyOf(peer.nic, family);
-    return { ...party, label, name, range: range ?? party.range, block: undefined, peer: [peer.nic] };
-  }
+  const isPublicName = name?.includes(".") && !PRIVATE_SUFFIXES.some((suffix) => name.endsWith(suffix));
   let zone: Party["zone"] = "anywhere";
-  if (factsIn(model.settings).isInternal(placement, label)) zone = "internal";
+  if (factsIn(model.settings).isInternal(placement, host)) zone = "internal";
   else if (range) zone = isInternal(range) ? "internal" : "internet";
-  else if (name?.includes(".") && !servesNetwork && !PRIVATE_SUFFIXES.some((suffix) => name.endsWith(suffix)))
-    zone = "internet";
-  return { label, name, range, family, zone };
+  else if (isPublicName && !servesNetwork) zone = "internet";
+  return { label: host, name, range, family: range?.family ?? 4, zone };
 }
 
 export function mirrorsFor({ image, manifests }: Instance, program: string): Party {

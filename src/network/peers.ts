@@ -11,28 +11,33 @@ export interface Peer {
   readonly nic: Interface;
 }
 
+type Aliases = (instance: Instance, nic: Interface, isOnly: boolean) => readonly string[];
+
 /** An alias that several machines share, as addresses on separate networks can be, names none of them. */
-const peersIn = memoize((model: Model) => {
-  const peers = new Map<string, Peer | undefined>();
-  const add = (alias: string, peer: Peer) =>
-    peers.set(alias, peers.has(alias) && peers.get(alias)?.instance !== peer.instance ? undefined : peer);
-  for (const instance of model.instances) {
-    const [placement] = instance.kind === "instance" ? instance.network.placements : [];
-    for (const choice of placement ?? []) {
-      if (choice.length > 1) continue;
-      const [nic] = choice;
-      const own =
-        placement?.length === 1 ? [...instance.network.aliases(), ...(instance.name ? [instance.name] : [])] : [];
-      for (const alias of [...own, ...(nic.aliases?.() ?? [])]) add(alias, { instance, nic });
+function peersBy(aliasesOf: Aliases): (model: Model) => ReadonlyMap<string, Peer | undefined> {
+  return memoize((model: Model) => {
+    const peers = new Map<string, Peer | undefined>();
+    for (const instance of model.instances) {
+      const [placement = []] = instance.kind === "instance" ? instance.network.placements : [];
+      for (const [nic] of placement.filter(({ length }) => length === 1))
+        for (const alias of aliasesOf(instance, nic, placement.length === 1))
+          peers.set(alias, peers.has(alias) && peers.get(alias)?.instance !== instance ? undefined : { instance, nic });
     }
-  }
-  return peers;
-});
+    return peers;
+  });
+}
+
+const byName = peersBy(({ name }, _, isOnly) => (isOnly && name ? [name] : []));
+const byAddress = peersBy(({ network }, nic, isOnly) => [
+  ...(isOnly ? network.aliases() : []),
+  ...(nic.aliases?.() ?? []),
+]);
 
 /** The machine that a name, an address or a reference to an address stands for. */
-export function findPeer(host: string, model: Model): Peer | undefined {
+export function findPeer(host: string, model: Model, isName: boolean): Peer | undefined {
+  if (isName) return byName(model).get(host);
   const reference = asHole(host)?.reference;
-  return peersIn(model).get(reference ? `${reference.address}.${reference.path[0]}` : host);
+  return byAddress(model).get(reference ? `${reference.address}.${reference.path[0]}` : host);
 }
 
 export function partyOf(nic: Interface, family: Family): Party {

@@ -1,11 +1,14 @@
 // Everything that a boot asks of the network, walked once for all the rules.
+
 import type { FetchStep, Gap } from "../model/boot.js";
 import type { Instance, Model } from "../model/model.js";
+import type { Placement } from "../model/network.js";
 import { remember } from "../support/collections.js";
 import { configured, obtainAddress } from "./address.js";
 import { asksMetadata, walkFetch } from "./fetch.js";
 import { replaceGateway } from "./gateway.js";
 import type { Setting } from "./hosts.js";
+import { shared } from "./likeness.js";
 import { metadataNeed, readOwnMetadata } from "./metadata.js";
 import { fails, GRAVITY, gravityOf, type Outcome, type Problem, unproven } from "./outcome.js";
 
@@ -33,14 +36,20 @@ const surveys = new WeakMap<Instance, readonly Attempt[]>();
 
 export function survey(instance: Instance, model: Model): readonly Attempt[] {
   return remember(surveys, instance, () =>
-    instance.network.placements.flatMap((placement) => attemptsIn({ instance, placement, model })),
+    instance.network.placements.flatMap((placement) => attemptsIn(instance, placement, model)),
   );
 }
 
-function attemptsIn(given: Setting): Attempt[] {
-  const { instance } = given;
-  const address = obtainAddress(given);
-  const setting = { ...given, placement: configured(given) };
+function attemptsIn(instance: Instance, attached: Placement, model: Model): Attempt[] {
+  const alike = shared(attached, model);
+  const address = obtainAddress(instance, alike);
+  const ownPlacement = configured(instance, attached);
+  const setting = {
+    instance,
+    model,
+    ownPlacement,
+    placement: ownPlacement === attached ? alike : shared(ownPlacement, model),
+  };
   if (gravityOf(address) === GRAVITY.blocked) return [{ goal: "address", outcome: address }];
 
   const fetches = instance.boot.steps.flatMap((step): Attempt[] =>

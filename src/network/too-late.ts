@@ -1,7 +1,7 @@
 // A fetch set against the proxies, resolvers and gateways that the guest configures before and after it.
 import { type ConfigureStep, type FetchStep, siteOf } from "../model/boot.js";
 import type { Instance } from "../model/model.js";
-import { type Outcome, type Problem, reasonOf } from "./outcome.js";
+import { type Claim, type Problem, reasonOf } from "./outcome.js";
 
 interface Order {
   readonly step: FetchStep;
@@ -18,7 +18,7 @@ export function orderAround(step: FetchStep, instance: Instance): Order {
 }
 
 /** A certain failure that one of the guest's own settings would have averted is a fault of order. */
-export function tooLate(problem: Problem, path: Outcome, order: Order): Problem {
+export function tooLate(problem: Problem, claim: Claim | undefined, order: Order): Problem {
   if (problem.status !== "blocked") return problem;
   const { step, before, after } = order;
   const later = (setting: ConfigureStep["setting"]) => after.find((other) => other.setting === setting);
@@ -26,8 +26,7 @@ export function tooLate(problem: Problem, path: Outcome, order: Order): Problem 
   if (problem.kind === "configured-too-late") return withoutProxy(problem, proxy, order);
   let remedy: ConfigureStep | undefined;
   if (problem.kind === "no-dns") remedy = later("resolver");
-  else if (problem.kind === "no-route" && !problem.declared)
-    remedy = (path.claim === "none" && later("gateway")) || proxy;
+  else if (problem.kind === "no-route" && !problem.declared) remedy = (claim === "none" && later("gateway")) || proxy;
   return remedy ? missed(problem, remedy, order) : problem;
 }
 
@@ -66,6 +65,7 @@ function missed(problem: Problem, remedy: ConfigureStep, { step, instance, after
     reason: `${source} ${miss}, and ${reasonOf(problem)}`,
     fix: remedy.setting === "proxy" ? proxyFix(step, remedy.hosts[0]) : `${early}\n${problem.fix ?? ""}`.trim(),
     site: siteOf(instance, remedy),
+    path: problem.path,
   };
 }
 

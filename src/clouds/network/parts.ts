@@ -1,6 +1,7 @@
 // Reading and wording that the network adapters share.
 import type {
   Connectivity,
+  Family,
   FilterRule,
   Gateway,
   NetworkName,
@@ -11,13 +12,18 @@ import type {
 } from "../../model/network.js";
 import type { Site } from "../../model/site.js";
 import { type Path, Unknown } from "../../model/value.js";
-import { parseRange } from "../../network/ranges.js";
+import { EVERYWHERE, parseRange } from "../../network/ranges.js";
 import { knownText, readNumber, readText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
 import { remember, unique } from "../../support/collections.js";
 import { isManaged, isResource, type Target } from "./links.js";
 
 export const ALL_PORTS = [0, 65535] as const;
+export const DEFAULT_ROUTE: Readonly<Record<Family, Scope>> = {
+  4: { kind: "range", range: EVERYWHERE[4] },
+  6: { kind: "range", range: EVERYWHERE[6] },
+};
+export const ANYWHERE = Object.values(DEFAULT_ROUTE);
 export const UNKNOWN_SCOPE: Scope = { kind: "unknown" };
 
 export function labelOf(noun: string, target: Target): string {

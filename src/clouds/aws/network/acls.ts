@@ -1,6 +1,5 @@
 import type { Choice, Direction, Filter, FilterRule, Opening } from "../../../model/network.js";
 import { type Path, Unknown } from "../../../model/value.js";
-import { EVERYWHERE } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readNumber, readText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import {
@@ -17,6 +16,7 @@ import {
 } from "../../network/links.js";
 import {
   ALL_PORTS,
+  ANYWHERE,
   hclBlock,
   idOf,
   labelOf,
@@ -112,14 +112,13 @@ function unseenAcl(label: string, why: string): Filter {
 }
 
 function initialRules(label: string): Numbered[] {
-  const remotes = Object.values(EVERYWHERE).map((range) => ({ kind: "range", range }) as const);
   return DIRECTIONS.map((direction) => ({
     label,
     direction,
     allows: true,
     protocol: "any",
     ports: ALL_PORTS,
-    remotes,
+    remotes: ANYWHERE,
     number: INITIAL_RULE_NUMBER,
   }));
 }

@@ -1,5 +1,4 @@
 import type { Choice, Direction, Filter, FilterRule, Obstacle, Opening } from "../../../model/network.js";
-import { EVERYWHERE } from "../../../network/ranges.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import {
   everyReferrer,
@@ -11,7 +10,7 @@ import {
   referrerIndex,
   type Target,
 } from "../../network/links.js";
-import { ALL_PORTS, hclBlock, idOf, labelOf, siteIn, whyNotFresh, whyUnseen } from "../../network/parts.js";
+import { ALL_PORTS, ANYWHERE, hclBlock, idOf, labelOf, siteIn, whyNotFresh, whyUnseen } from "../../network/parts.js";
 import { BLOCKS, DIRECTIONS, inlineRules, RULES, separateRule } from "./group-rules.js";
 import { GROUPS, linkOrVpc, supersededIn, VPCS, vpcOf } from "./references.js";
 
@@ -65,7 +64,7 @@ export function groupsIn(stack: Stack): (link: Link) => Choice<Filter> {
         : whyNotFresh("VPC", vpc, stack);
     const open = { label, allows: true, protocol: "any", ports: ALL_PORTS } as const;
     const initial: FilterRule[] = [
-      { ...open, direction: "outbound", remotes: Object.values(EVERYWHERE).map((range) => ({ kind: "range", range })) },
+      { ...open, direction: "outbound", remotes: ANYWHERE },
       { ...open, direction: "inbound", remotes: [{ kind: "group", id: keyOf(vpc) }] },
     ];
     return {

@@ -134,7 +134,7 @@ const instanceWith = (resource: Resource, path: Path) =>
 
 function aliasesOf(resource: Resource): string[] {
   const attributes = ["private_ip", "private_ips", "private_dns"];
-  const known = [resource.get("private_ip"), resource.get("private_ips", 0), resource.get("private_dns")];
+  const known = [resource.get("private_ip"), resource.get("private_ips", 0)];
   return [
     ...attributes.map((name) => `${resource.address}.${name}`),
     ...known.flatMap((value) => knownText(value) ?? []),

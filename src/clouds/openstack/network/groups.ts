@@ -1,6 +1,6 @@
 import type { Choice, Direction, Family, Filter, FilterRule, Opening, Scope } from "../../../model/network.js";
 import { Unknown } from "../../../model/value.js";
-import { EVERYWHERE, isEverywhere, isLinkLocal } from "../../../network/ranges.js";
+import { isEverywhere, isLinkLocal } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readText, readTexts } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import {
@@ -14,6 +14,7 @@ import {
 } from "../../network/links.js";
 import {
   ALL_PORTS,
+  ANYWHERE,
   asProtocol,
   asScope,
   hclBlock,
@@ -30,7 +31,6 @@ import { GROUPS, NOVA_GROUP } from "./types.js";
 
 const RULE = "openstack_networking_secgroup_rule_v2";
 const ADDRESS_GROUP = "openstack_networking_address_group_v2";
-const ANYWHERE: readonly Scope[] = Object.values(EVERYWHERE).map((range) => ({ kind: "range", range }));
 
 export function groupsIn(stack: Stack): (link: Link) => Choice<Filter> {
   const rulesOf = referrerIndex(stack.ofType(RULE), (rule) => [rule.link(["security_group_id"], GROUPS)]);

@@ -8,7 +8,7 @@ import { sampler } from "../../network/interfaces.js";
 import { firstMaybe, follower, isManaged, isResource, referrerIndex, type Target } from "../../network/links.js";
 import { blockOf, labelOf, needsIn, siteIn, whyUnseen } from "../../network/parts.js";
 import { noGroups } from "./groups.js";
-import { type Network, securityOn } from "./networks.js";
+import { addressingOn, type Network, securityOn } from "./networks.js";
 import { addressing, dhcpOptions } from "./port-addresses.js";
 import { GROUPS, NETWORKS, PORTS } from "./types.js";
 
@@ -56,11 +56,11 @@ export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice
       site: siteIn(port),
       groupLinks: secured === false ? [] : groupLinks,
       groups: secured === false ? undefined : groups.length > 0 ? groups : [[noGroups(port, label)]],
-      automaticPublicAddress: false,
+
       boundPublicAddress: follow.floatingIpOf(port),
       ...(isResource(port)
         ? { ...addressing(port, networks, follow.subnetAt), ...dhcpOptions(port) }
-        : { subnets: networks[0].subnets }),
+        : addressingOn(networks)),
       aliases: () => (isResource(port) ? aliasesOf(port) : []),
     };
   });

@@ -1,6 +1,5 @@
 import type { Choice, Gateway, Obstacle, Route, RouteTable } from "../../../model/network.js";
 import { type Path, Unknown } from "../../../model/value.js";
-import { EVERYWHERE } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import {
@@ -12,7 +11,16 @@ import {
   referrerIndex,
   type Target,
 } from "../../network/links.js";
-import { asScope, deadEnd, labelOf, siteIn, UNKNOWN_SCOPE, unknownBecause, whyUnseen } from "../../network/parts.js";
+import {
+  ANYWHERE,
+  asScope,
+  deadEnd,
+  labelOf,
+  siteIn,
+  UNKNOWN_SCOPE,
+  unknownBecause,
+  whyUnseen,
+} from "../../network/parts.js";
 import { NETWORKS, ROUTERS } from "./types.js";
 
 const EXTRA_ROUTES = ["openstack_networking_router_route_v2", "openstack_networking_router_routes_v2"];
@@ -86,7 +94,7 @@ function defaultRoutes(router: Target): Route[] {
   const gateway: Gateway = isSet
     ? { kind: "exit", label, withoutPublicAddress: withoutSnat(router) }
     : deadEnd(label, unknownBecause(`${router.address} may have no external network (${external.reason})`));
-  return Object.values(EVERYWHERE).map((range) => ({ to: { kind: "range", range }, via: [gateway] }));
+  return ANYWHERE.map((to) => ({ to, via: [gateway] }));
 }
 
 function withoutSnat(router: Resource): Obstacle | undefined {

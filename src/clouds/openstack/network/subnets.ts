@@ -1,4 +1,3 @@
-import { hole } from "../../../model/holes.js";
 import type {
   Choice,
   Gateway,
@@ -9,42 +8,30 @@ import type {
   RouteTable,
   Subnet,
 } from "../../../model/network.js";
-import { type Path, Unknown } from "../../../model/value.js";
-import { EVERYWHERE } from "../../../network/ranges.js";
-import { readBlocks, readFlag, readNumber, readText, readTexts } from "../../../stack/read.js";
+import { Unknown } from "../../../model/value.js";
+import { readFlag, readNumber, readText, readTexts } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
 import { lazy, remember } from "../../../support/collections.js";
-import {
-  everyReferrer,
-  follower,
-  isManaged,
-  isResource,
-  type Referrers,
-  referrerIndex,
-  type Target,
-  targetsOf,
-} from "../../network/links.js";
+import { follower, isManaged, isResource, type Target, targetsOf } from "../../network/links.js";
 import {
   asRange,
-  asScope,
-  deadEnd,
+  DEFAULT_ROUTE,
   labelOf,
   nameOf,
   needsIn,
   siteIn,
-  UNKNOWN_SCOPE,
   unknownBecause,
   whyUnseen,
 } from "../../network/parts.js";
 import { type Gateways, gatewayOf, gatewaysIn } from "./gateways.js";
-import { NETWORKS, SUBNETS } from "./types.js";
+import { subnetRoutesIn } from "./subnet-routes.js";
+import { NETWORKS } from "./types.js";
 
-const SUBNET_ROUTE = "openstack_networking_subnet_route_v2";
 const NO_RESOLVER = ["0.0.0.0", "::"];
 
 export function subnetsIn(stack: Stack): (link: Link) => Choice<Subnet> {
   const gateways = gatewaysIn(stack);
-  const routesOf = referrerIndex(stack.ofType(SUBNET_ROUTE), (route) => [route.link(["subnet_id"], SUBNETS)]);
+  const tableOf = subnetRoutesIn(stack);
   return follower((subnet): Subnet => {
     if (!isResource(subnet)) return outsideSubnet(subnet, {}, gateways, stack);
     const [network, another] = targetsOf(subnet.link(["network_id"], NETWORKS));
@@ -65,7 +52,7 @@ export function subnetsIn(stack: Stack): (link: Link) => Choice<Subnet> {
       filtersDhcp: family === 4 && dhcp !== false,
       // A subnet that is in use elsewhere is presumed to give out addresses.
       noDhcp: dhcp instanceof Unknown && !isManaged(subnet) ? undefined : noDhcp,
-      tables: lazy(() => [offeredRoutes(subnet, family, routesOf(subnet), gatewayAt, stack)]),
+      tables: lazy(() => [tableOf(subnet, family, gatewayAt)]),
       resolvers: lazy(() => resolversOf(subnet)),
       metadata: lazy(() => metadataWay(subnet, noDhcp, gateways)),
       gatewayAt,
@@ -84,7 +71,7 @@ export function outsideSubnet(
   const label = labelOf(noun, subnet);
   const unseen = whyUnseen(noun, subnet, stack) ?? `the plan shows no IPv4 subnet of ${label}`;
   const missing = unknownBecause(`${unseen}, so its routes cannot be seen`);
-  const routes: Route[] = gateways ? [{ to: { kind: "range", range: EVERYWHERE[4] }, via: gateways.at(subnet) }] : [];
+  const routes: Route[] = gateways ? [{ to: DEFAULT_ROUTE[4], via: gateways.at(subnet) }] : [];
   const joined = gateways && !("status" in gateways.router(subnet));
   const tables: Choice<RouteTable> = [{ label, routes: joined ? routes : [], missing }];
   const resolvers = { label, addresses: [], obstacle: unknownBecause(`${unseen}, so its resolvers cannot be seen`) };
@@ -151,67 +138,4 @@ function resolversOf(subnet: Resource): Resolvers {
     addresses,
     obstacle: isManaged(subnet) ? { status: "doubtful", reason, fix } : unknownBecause(reason),
   };
-}
-
-/** The routes that a guest is handed, by DHCP or on its config drive. */
-function offeredRoutes(
-  subnet: Resource,
-  family: 4 | 6,
-  separate: Referrers,
-  gatewayAt: (address?: string) => Choice<Gateway>,
-  stack: Stack,
-): RouteTable {
-  const route = (owner: Resource, at: Path, uncertain: boolean): Route => {
-    const hop = readText(owner, ...at, "next_hop") ?? "";
-    const via =
-      typeof hop === "string"
-        ? gatewayAt(hop)
-        : ([
-            deadEnd(`gateway ${hole(hop)}`, unknownBecause(`the next hop of ${owner.address} cannot be followed`)),
-          ] as const);
-    return {
-      to: asScope(readText(owner, ...at, "destination_cidr")),
-      via,
-      needs: owner === subnet ? [] : needsIn(owner),
-      uncertain,
-    };
-  };
-  const inline = readBlocks(subnet, "host_routes");
-  const mirrored = isManaged(subnet) && subnet.configures("host_routes") === false;
-  const gateway = gatewayOf(subnet);
-  const routes: Route[] = [
-    ...everyReferrer(separate).map(({ resource, uncertain }) => route(resource, [], uncertain)),
-    ...(inline instanceof Unknown || mirrored ? [] : inline.map((at) => route(subnet, at, false))),
-    ...(gateway === null
-      ? []
-      : [
-          {
-            to: { kind: "range", range: EVERYWHERE[family] } as const,
-            via: defaultGateway(subnet, gateway, gatewayAt),
-          },
-        ]),
-  ];
-  if (inline instanceof Unknown && isManaged(subnet))
-    routes.push({ to: UNKNOWN_SCOPE, via: [deadEnd("its host routes", unknownBecause(inline.reason))] });
-  routes.push({ to: asScope(readText(subnet, "cidr")), via: [{ kind: "local", label: subnet.address }] });
-  const unseen = whyUnseen("subnet", subnet, stack);
-  const missing: Obstacle = unseen
-    ? unknownBecause(`${subnet.address} has no gateway, but may have routes that cannot be seen (${unseen})`)
-    : {
-        status: "blocked",
-        reason: `${subnet.address} has no_gateway = true, so the guest gets no default route`,
-        fix: `Remove no_gateway and join the subnet to a router, or add an ${SUBNET_ROUTE} for ${EVERYWHERE[family].text}.`,
-        site: siteIn(subnet, "no_gateway"),
-      };
-  return { label: subnet.address, site: siteIn(subnet), routes, missing };
-}
-
-function defaultGateway(
-  subnet: Resource,
-  gateway: string | Unknown | undefined,
-  gatewayAt: () => Choice<Gateway>,
-): Choice<Gateway> {
-  const none = isManaged(subnet) ? readFlag(subnet, "no_gateway") : undefined;
-  if (!(none instanceof Unknown && gateway === none)) return gatewayAt();
-  return [deadEnd("gateway", unknownBecause(`${subnet.address} may have no gateway (${none.reason})`))];
 }

@@ -1,0 +1,119 @@
+// An instance's interfaces: its ports, those that Nova makes for it, and any that are attached later.
+
+import type { Choice, Interface } from "../../../model/network.js";
+import { type Path, Unknown } from "../../../model/value.js";
+import { readBlocks, readText } from "../../../stack/read.js";
+import type { Link, Resource, Stack } from "../../../stack/stack.js";
+import { adjust } from "../../network/interfaces.js";
+import { firstMaybe, isResolved, referrerIndex } from "../../network/links.js";
+import { siteIn } from "../../network/parts.js";
+import { addressingOn, narrowTo, securityOn } from "./networks.js";
+import { DEFAULT_GROUP, type Followers, type Port, portsIn } from "./ports.js";
+import { INSTANCE, NETWORKS, PORTS } from "./types.js";
+
+const ATTACHMENT = "openstack_compute_interface_attach_v2";
+const CHOSEN_BY_CLOUD: Link = { kind: "outside", id: "that the cloud picks" };
+
+interface Interfaces {
+  readonly interfaces: readonly Choice<Interface>[];
+  /** The ready-made ones that it is created with. */
+  readonly ports: readonly Choice<Port>[];
+}
+
+/** `listed` is the instance's own `security_groups`. */
+export function interfacesIn(
+  stack: Stack,
+  follow: Followers,
+): (instance: Resource, listed: readonly Link[]) => Interfaces {
+  const portAt = portsIn(stack, follow);
+  const toInstance = (attachment: Resource) => [attachment.link(["instance_id"], [INSTANCE])];
+  const attachmentsOf = referrerIndex(stack.ofType(ATTACHMENT), toInstance, { onePerTarget: true });
+
+  return (instance, listed) => {
+    const onNetwork = (network: Link, address?: string | Unknown): Choice<Interface> => [
+      madeByNova(instance, network, listed, follow, address),
+    ];
+    const ports: Choice<Port>[] = [];
+    // Once the instance exists, the provider applies its groups to every port.
+    const added = instance.isNew || !instance.configures("security_groups") ? [] : listed.map(follow.groupAt);
+
+    function fromBlock(at: Path): Choice<Interface> {
+      const link = instance.link([...at, "port"], PORTS);
+      if (link.kind === "unset") return onNetwork(networkOf(instance, at), readText(instance, ...at, "fixed_ip_v4"));
+      const port = portAt(link);
+      ports.push(port);
+      return added.length > 0 ? adjust(port, ({ groups }) => ({ groups: groups && [...groups, ...added] })) : port;
+    }
+
+    function fromAttachment(attachment: Resource): Choice<Interface> {
+      const port = attachment.link(["port_id"], PORTS);
+      const network = attachment.link(["network_id"], NETWORKS);
+      const choice = isResolved(port) || network.kind === "unset" ? portAt(port) : onNetwork(network);
+      if (!attachment.isNew) return choice;
+      const afterLaunch = `Replace ${attachment.address} with a network block on the instance.`;
+      return adjust(choice, () => ({ late: true, needs: [{ address: attachment.address, afterLaunch }] }));
+    }
+
+    const blocks = readBlocks(instance, "network");
+    const attachments = attachmentsOf(instance);
+    const own: Choice<Interface>[] =
+      blocks instanceof Unknown ? [portAt({ kind: "unknown", reason: blocks.reason })] : blocks.map(fromBlock);
+    if (own.length === 0)
+      own.push(readText(instance, "network_mode") === "none" ? [noInterface(instance)] : onNetwork(CHOSEN_BY_CLOUD));
+    const possible = firstMaybe(attachments);
+    if (possible) own.push(portAt({ kind: "unknown", reason: `${possible.address} may attach one` }));
+    return { interfaces: [...own, ...attachments.sure.map(fromAttachment)], ports };
+  };
+}
+
+function madeByNova(
+  instance: Resource,
+  network: Link,
+  listed: readonly Link[],
+  follow: Followers,
+  address: string | Unknown | undefined,
+): Interface {
+  const networks = follow.networkAt(network);
+  const [{ label }] = networks;
+  const { subnets, unusable } = addressingOn(networks);
+  const secured = securityOn(networks);
+  const doubts: Link[] = secured instanceof Unknown ? [{ kind: "unknown", reason: secured.reason }] : [];
+  const groups = [...(listed.length > 0 ? listed : [DEFAULT_GROUP]), ...doubts];
+  const refusal = secured === false && instance.isNew ? groupsRefused(instance, listed, label) : undefined;
+  return {
+    label: `interface on ${label}`,
+    subnets: narrowTo(subnets, address),
+    unusable: refusal ?? unusable,
+    groups: secured === false ? undefined : groups.map(follow.groupAt),
+  };
+}
+
+function networkOf(instance: Resource, at: Path): Link {
+  const byId = instance.link([...at, "uuid"], NETWORKS);
+  if (byId.kind !== "unset" && (byId.kind !== "outside" || instance.written(...at, "uuid"))) return byId;
+  const byName = instance.link([...at, "name"], NETWORKS, "name");
+  // State holds both, whichever was written.
+  return byId.kind === "unset" || byName.kind === "outside" ? byName : byId;
+}
+
+function noInterface(instance: Resource): Interface {
+  const fix = "Replace network_mode with a network block.";
+  const reason = 'network_mode = "none" gives it no interface';
+  return {
+    label: "interface",
+    subnets: [],
+    unusable: { status: "blocked", reason, fix, site: siteIn(instance, "network_mode") },
+  };
+}
+
+function groupsRefused(instance: Resource, listed: readonly Link[], network: string): Interface["unusable"] {
+  if (listed.every((link) => link.kind === "unknown" || (link.kind === "outside" && link.id === "default")))
+    return undefined;
+  return {
+    status: "blocked",
+    refused: true,
+    reason: `Nova refuses security_groups on ${network}, which has port_security_enabled = false`,
+    fix: "Remove security_groups from the instance, or turn the network's port security on.",
+    site: siteIn(instance, "security_groups"),
+  };
+}

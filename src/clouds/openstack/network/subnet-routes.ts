@@ -1,0 +1,77 @@
+import type { Choice, Family, Gateway, Obstacle, Route, RouteTable } from "../../../model/network.js";
+import { type Path, Unknown } from "../../../model/value.js";
+import { EVERYWHERE } from "../../../network/ranges.js";
+import { readBlocks, readFlag, readText } from "../../../stack/read.js";
+import type { Resource, Stack } from "../../../stack/stack.js";
+import { everyReferrer, isManaged, referrerIndex } from "../../network/links.js";
+import {
+  asScope,
+  DEFAULT_ROUTE,
+  deadEnd,
+  needsIn,
+  siteIn,
+  UNKNOWN_SCOPE,
+  unknownBecause,
+  whyUnseen,
+} from "../../network/parts.js";
+import { gatewayOf } from "./gateways.js";
+import { SUBNETS } from "./types.js";
+
+const SUBNET_ROUTE = "openstack_networking_subnet_route_v2";
+
+/** With no address, the subnet's own gateway. */
+type GatewayAt = (address?: string) => Choice<Gateway>;
+
+export function subnetRoutesIn(stack: Stack): (subnet: Resource, family: Family, gatewayAt: GatewayAt) => RouteTable {
+  const routesOf = referrerIndex(stack.ofType(SUBNET_ROUTE), (route) => [route.link(["subnet_id"], SUBNETS)]);
+  return (subnet, family, gatewayAt) => {
+    const separate = everyReferrer(routesOf(subnet)).map(({ resource, uncertain }) => ({
+      ...hostRoute(resource, [], gatewayAt),
+      needs: needsIn(resource),
+      uncertain,
+    }));
+    const onLink: Route = { to: asScope(readText(subnet, "cidr")), via: [{ kind: "local", label: subnet.address }] };
+    const routes = [
+      onLink,
+      ...separate,
+      ...inlineRoutes(subnet, gatewayAt),
+      ...defaultRoute(subnet, family, gatewayAt),
+    ];
+    return { label: subnet.address, site: siteIn(subnet), routes, missing: noGateway(subnet, family, stack) };
+  };
+}
+
+const unfollowed = (reason: string): Choice<Gateway> => [deadEnd("an unknown gateway", unknownBecause(reason))];
+
+function hostRoute(owner: Resource, at: Path, gatewayAt: GatewayAt): Route {
+  const hop = readText(owner, ...at, "next_hop");
+  const via = typeof hop === "string" ? gatewayAt(hop) : unfollowed(`the next hop of ${owner.address} is not known`);
+  return { to: asScope(readText(owner, ...at, "destination_cidr")), via };
+}
+
+function inlineRoutes(subnet: Resource, gatewayAt: GatewayAt): Route[] {
+  // Unless it is configured, the attribute only mirrors the separate routes.
+  if (isManaged(subnet) && subnet.configures("host_routes") === false) return [];
+  const blocks = readBlocks(subnet, "host_routes");
+  if (!(blocks instanceof Unknown)) return blocks.map((at) => hostRoute(subnet, at, gatewayAt));
+  return isManaged(subnet) ? [{ to: UNKNOWN_SCOPE, via: unfollowed(blocks.reason) }] : [];
+}
+
+function defaultRoute(subnet: Resource, family: Family, gatewayAt: GatewayAt): Route[] {
+  if (gatewayOf(subnet) === null) return [];
+  const none = isManaged(subnet) && readFlag(subnet, "no_gateway");
+  const via =
+    none instanceof Unknown ? unfollowed(`${subnet.address} may have no gateway (${none.reason})`) : gatewayAt();
+  return [{ to: DEFAULT_ROUTE[family], via }];
+}
+
+function noGateway(subnet: Resource, family: Family, stack: Stack): Obstacle {
+  const unseen = whyUnseen("subnet", subnet, stack);
+  if (unseen) return unknownBecause(`${unseen}, and may have routes in place of the gateway that it lacks`);
+  return {
+    status: "blocked",
+    reason: `${subnet.address} has no_gateway = true, so the guest gets no default route`,
+    fix: `Remove no_gateway and join the subnet to a router, or add an ${SUBNET_ROUTE} for ${EVERYWHERE[family].text}.`,
+    site: siteIn(subnet, "no_gateway"),
+  };
+}
