@@ -1,7 +1,8 @@
 // What the configuration meant an instance to get, set against what its metadata holds.
 import { identityOf, type ListName, type Request, withoutExtension } from "../../src/guest/ansible-init/index.js";
 import { hasHole } from "../../src/model/holes.js";
-import type { Instance, Model } from "../../src/model/model.js";
+import type { Model } from "../../src/model/model.js";
+import type { Expectations } from "../../src/model/settings.js";
 import { listOf } from "../../src/support/words.js";
 import { type Comparison, compareWithVariable } from "./reach.js";
 
@@ -36,11 +37,11 @@ export function unsettledInstallers({ collections, unknownLists }: Request, name
   )} may install ${name}; list what it installs under ansibleInit.provides in tfcheck.yaml`;
 }
 
-export function lacksRequiredCollections(request: Request, instance: Instance, model: Model): boolean {
-  return request.badKeys.length === 0 && assess(request, "collections", instance, model).shortfalls.length > 0;
+export function lacksRequiredCollections(request: Request, expects: Expectations, model: Model): boolean {
+  return request.badKeys.length === 0 && assess(request, "collections", expects, model).shortfalls.length > 0;
 }
 
-export function assess(request: Request, list: ListName, { expects }: Instance, model: Model): Assessment {
+export function assess(request: Request, list: ListName, expects: Expectations, model: Model): Assessment {
   if (expects.ansibleInit === "optional") return { shortfalls: [], doubts: [] };
   const unknown = request.unknownLists[list];
   if (unknown) return { shortfalls: [], doubts: [`the ${list} are not known: ${unknown.reason}`] };

@@ -13,10 +13,10 @@ export default defineRule({
       if ("undecided" in objection) yield { unchecked: objection.undecided, step };
       else
         yield {
-          ...about(instance, collection, objection.field),
           message: `ansible-galaxy cannot install collection ${label}: ${objection.problem}.`,
           evidence: [`No playbook runs: ${RETRIES_FOREVER}`],
           fix: objection.fix,
+          ...about(instance, collection, objection.field),
         };
     }
   }),

@@ -13,10 +13,10 @@ export default defineRule({
       if ("undecided" in objection) yield { unchecked: objection.undecided, step };
       else
         yield {
-          ...about(instance, playbook, objection.field),
           message: `Playbook ${label} ${objection.problem}.`,
           evidence: objection.field === "name" ? [RETRIES_FOREVER] : [],
           fix: objection.fix,
+          ...about(instance, playbook, objection.field),
         };
     }
   }),

@@ -1,7 +1,8 @@
 import { hasEntries, LIST_NAMES, LISTS, type ListName, type Request } from "../../src/guest/ansible-init/index.js";
 import type { Model } from "../../src/model/model.js";
-import { defineRule, type Fault } from "../../src/model/rule.js";
-import { unique } from "../../src/support/collections.js";
+import { defineRule, type Fault, type Verdict } from "../../src/model/rule.js";
+import type { Expectations } from "../../src/model/settings.js";
+import { memoize, unique } from "../../src/support/collections.js";
 import { listOf } from "../../src/support/words.js";
 import { assess, type Shortfall } from "./intent.js";
 import { carriersOf } from "./reach.js";
@@ -18,16 +19,26 @@ export default defineRule({
   },
 });
 
-const checkEntries = onRequest(function* (request, instance, model) {
+const checkEntries = onRequest((request, instance, model) => {
   // The keys are the cause, and ansible-init/invalid-key reports them.
-  if (request.badKeys.length > 0) return;
-  const assessments = LIST_NAMES.map((list) => assess(request, list, instance, model));
-  const shortfalls = assessments.flatMap((assessment) => assessment.shortfalls);
-  const fault = shortfalls.length > 0 ? required(request, shortfalls) : unrequired(request, model);
-  if (fault) yield { ...fault, site: siteOfKey(instance) };
-  if (shortfalls.length > 0) return;
-  for (const doubt of unique(assessments.flatMap(({ doubts }) => doubts))) yield { unchecked: doubt };
+  if (request.badKeys.length > 0) return [];
+  const verdicts = judgeIn(model)(instance.expects)(request);
+  return verdicts.map((verdict) => ("unchecked" in verdict ? verdict : { site: siteOfKey(instance), ...verdict }));
 });
+
+/** Like instances share all three objects, and so their verdicts. */
+const judgeIn = memoize((model: Model) =>
+  memoize((expects: Expectations) => memoize((request: Request) => judge(request, expects, model))),
+);
+
+function judge(request: Request, expects: Expectations, model: Model): Verdict[] {
+  const assessments = LIST_NAMES.map((list) => assess(request, list, expects, model));
+  const shortfalls = assessments.flatMap((assessment) => assessment.shortfalls);
+  if (shortfalls.length > 0) return [required(request, shortfalls)];
+  const fault = unrequired(request, model);
+  const undecided = unique(assessments.flatMap(({ doubts }) => doubts)).map((unchecked) => ({ unchecked }));
+  return fault ? [fault, ...undecided] : undecided;
+}
 
 function required(request: Request, shortfalls: readonly Shortfall[]): Fault {
   const lists = unique(shortfalls.map(({ list }) => list));

@@ -21,7 +21,7 @@ export default defineRule({
         if (objection && "undecided" in objection && !playbook.isFile) yield { unchecked: objection.undecided, step };
       } else if (!installs(request, collection) && !agent?.collections?.includes(collection)) {
         // ansible-init/missing names the cause. What a manifest proves stands by itself.
-        if (!agent?.collections && lacksRequiredCollections(request, instance, model)) continue;
+        if (!agent?.collections && lacksRequiredCollections(request, instance.expects, model)) continue;
         yield* judge(playbook, collection, request, instance);
       }
     }

@@ -81,7 +81,7 @@ function deliveriesTo(request: Request, model: Model): Record<ListName, Delivery
 
 function deliveryOf(request: Request, list: ListName, model: Model): Delivery {
   const variable = `variable ${LISTS[list].literal}`;
-  const wanted = wantedBy(model.variable(LISTS[list].literal), list);
+  const wanted = wantedOf(model)[list];
   const delivered: readonly Entry[] = request[list];
   if (wanted instanceof Unknown) {
     const reached = delivered.length > 0 && "perhaps";
@@ -94,7 +94,7 @@ function deliveryOf(request: Request, list: ListName, model: Model): Delivery {
   const lacking: string[] = [];
   const doubts: string[] = [];
   let reached: Delivery["reached"] = false;
-  const names = new Set(wanted.flatMap(namesOf));
+  const names = new Set(wanted.flatMap((entry) => identitiesOf(entry).slice(0, 1)));
   const nameless = delivered.filter((candidate) => !isIdentifiable(candidate));
   for (const entry of wanted) {
     const label = `${NOUNS[list]} ${entry.fields.name || entry.fields.source || entry.index}`;
@@ -110,7 +110,13 @@ function deliveryOf(request: Request, list: ListName, model: Model): Delivery {
   return { lacking, doubts, reached };
 }
 
-function wantedBy(value: Value | undefined, list: ListName): Entry[] | Unknown {
+const wantedOf = memoize((model: Model) => ({
+  collections: wantedBy(model, "collections"),
+  playbooks: wantedBy(model, "playbooks"),
+}));
+
+function wantedBy(model: Model, list: ListName): Entry[] | Unknown {
+  const value = model.variable(LISTS[list].literal);
   if (value instanceof Unknown) return value;
   const spell = (field: Value) => (field instanceof Unknown ? hole(field) : field);
   const items = isList(value) ? value : isMap(value) ? Object.values(value) : [];
@@ -123,24 +129,19 @@ function wantedBy(value: Value | undefined, list: ListName): Entry[] | Unknown {
   });
 }
 
-/** A Galaxy server is shared by many entries, so a source identifies one only when it has no name. */
-function namesOf({ fields }: Entry): string[] {
-  const name = fields.name || fields.source;
-  return name ? [identityOf(name)] : [];
-}
-
 function isIdentifiable(entry: Entry): boolean {
   const texts = identitiesOf(entry);
   return texts.length > 0 && !texts.some(hasHole);
 }
 
-function identitiesOf({ fields }: Entry): string[] {
-  return [fields.name, fields.source].flatMap((text) => (text ? [identityOf(text)] : []));
-}
+/** The first identifies the entry: many share a Galaxy server, so a source counts only when there is no name. */
+const identitiesOf = memoize(({ fields }: Entry) =>
+  [fields.name, fields.source].flatMap((text) => (text ? [identityOf(text)] : [])),
+);
 
 /** A module may build on a name, putting a namespace or a server before it. */
 function isCopy(candidate: Entry, entry: Entry, wantedNames: ReadonlySet<string>): boolean {
-  const [name] = namesOf(entry);
+  const [name] = identitiesOf(entry);
   const texts = identitiesOf(candidate);
   if (name === undefined) return texts.length === 0;
   return texts.some(

@@ -22,9 +22,9 @@ export default defineRule({
       const drift = driftOf(collection);
       if (drift)
         yield {
-          ...about(instance, collection, "version"),
           message: `Collection ${label} ${drift}, so instances that boot on different days may run different code.`,
           fix: pinningFix(collection),
+          ...about(instance, collection, "version"),
         };
     }
   }),

@@ -115,7 +115,8 @@ function installedBy({ fields }: Entry, { location }: Requirement, settings: Set
     if (declared) return declared;
   }
   // Whatever is not known may be a location that `provides` describes.
-  if (hasHole(location ?? (fields.source && fields.type) ?? "")) return undefined;
+  const deciding = location ?? (fields.source ? fields.type : undefined);
+  if (deciding !== undefined && hasHole(deciding)) return undefined;
   return fields.name !== undefined && isCollectionName(fields.name) ? [fields.name] : undefined;
 }
 
