@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -130,6 +130,20 @@ test.skipIf(process.platform === "win32")("shows a saved plan only when told to"
   expect(runAction({ plan: "tfplan", tool: "tofu" }, workspace, { env }).outputs.instances).toBe("7");
 });
 
+test.each([
+  ["out.sarif", "kept.sarif", "out.sarif"],
+  ["reports", ".", "reports/kept.sarif"],
+])("writes no report through a link at %s", (link, target, file) => {
+  const workspace = checkout();
+  const outside = scratch({ "kept.sarif": "kept" });
+  symlinkSync(path.join(outside, target), path.join(workspace, "infra", link));
+  expect(runAction({ "sarif-file": file }, workspace)).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining("symbolic link"),
+  });
+  expect(readFileSync(path.join(outside, "kept.sarif"), "utf8")).toBe("kept");
+});
+
 test("text from a plan starts no workflow command and sets no output", () => {
   const hostile = JSON.stringify(`${HOSTILE_TEXTS.join("")}\nerrors=0\n`).slice(1, -1);
   const plan = readFileSync(path.join(CLUSTER, "plan.json"), "utf8").replaceAll('"Pre"', () => `"${hostile}"`);
@@ -140,7 +154,7 @@ test("text from a plan starts no workflow command and sets no output", () => {
 });
 
 test("a summary too large for GitHub is shortened, not dropped", () => {
-  const check = "({ address }) => Array.from({ length: 1500 }, (_, at) => ({ message: `${address} ${at}` }))";
+  const check = "() => Array.from({ length: 600 }, (_, at) => ({ message: `Fault ${at}.`, fix: 'x'.repeat(2000) }))";
   const { summary } = runAction({ plugins: "true" }, withPlugin(ruleWith(check)));
   expect(Buffer.byteLength(summary)).toBeLessThan(1024 * 1024);
   expect(summary).toMatch(/\d+ more did not fit here/);

@@ -9,6 +9,7 @@ import { exitStatus } from "../report/status.js";
 import { text } from "../report/text.js";
 import { fileError } from "../support/errors.js";
 import { readRequest } from "./inputs.js";
+import { refuseLinks } from "./links.js";
 
 /** GitHub drops a summary of more than 1 MiB altogether. */
 export const MAX_SUMMARY_BYTES = 1_000_000;
@@ -16,6 +17,7 @@ export const MAX_SUMMARY_BYTES = 1_000_000;
 export async function runAction(env: NodeJS.ProcessEnv): Promise<number> {
   const { options, gate, outputs } = readRequest(env);
   refuseOverwrites(outputs, options);
+  refuseLinks(outputs, options.cwd, env.GITHUB_WORKSPACE ?? options.cwd);
   const report = await check(options);
   const style = { ...gate, cwd: options.cwd, inputs: options.inputs, workspace: env.GITHUB_WORKSPACE };
   process.stdout.write(annotations(report, style) + text(report, style));

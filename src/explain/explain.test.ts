@@ -44,7 +44,7 @@ describe("the timeline", () => {
         #cloud-config
         users: [{ name: alice, uid: 1500 }]
         mounts: [[/dev/vdb, /data]]
-        fs_setup: [{ device: /dev/vdb, filesystem: ext4, overwrite: true }]
+        fs_setup: [{ device: /dev/vdb, filesystem: ext4, partition: none }]
         write_files: [{ path: /etc/motd, owner: "root:root", content: hello }]
       EOT`),
     );
@@ -96,6 +96,15 @@ test.each([
   [undefined, 7],
 ])("%s selects %i", async (address, amount) => {
   expect((await cluster(address)).instances).toHaveLength(amount);
+});
+
+test("what has no timeline is named, so that nothing looks explained", async () => {
+  const explained = await fromHcl(
+    'module "far" { source = "example/far/aws" }\nresource "google_compute_instance" "g" {}',
+  );
+  expect(formatExplained(explained, "text")).toMatch(
+    /no instances[\s\S]*hcl\/module on module\.far[\s\S]*google_compute_instance\.g/,
+  );
 });
 
 test("instances that fare alike share one timeline", async () => {

@@ -9,7 +9,7 @@ import { listOf } from "../support/words.js";
 import type { Explained } from "./explanation.js";
 import { explainedAsMarkdown } from "./markdown.js";
 import { explainedAsText } from "./text.js";
-import { explainInstance } from "./timeline.js";
+import { explainInstance, wordingOf } from "./timeline.js";
 
 /** Explains the machines that `wanted` names, or all of them. One that the plan does not boot is shown as if it did. */
 export async function explain(input: string, wanted: string | undefined, options: JudgeOptions): Promise<Explained> {
@@ -21,7 +21,7 @@ export async function explain(input: string, wanted: string | undefined, options
     );
   });
   if (wanted !== undefined && instances.length === 0) throw notFound(wanted, plans);
-  const notices = plans.flatMap((judged) => [...judged.notices, ...unmodelled(judged)].map(judged.printable));
+  const notices = plans.flatMap((judged) => [...judged.notices, ...beyondInstances(judged)].map(judged.printable));
   const crashes = plans.flatMap(({ failures, printable }) =>
     failures.map(({ rule, address, message }) => printable(`${rule} on ${address}: ${message}`)),
   );
@@ -42,9 +42,14 @@ function select(instances: readonly Instance[], wanted: string | undefined): rea
     : instances.filter((instance) => isInside(instance) || matchesResource(wanted, instance));
 }
 
-function unmodelled({ model }: Judged): string[] {
-  const addresses = model.unmodelled.map(({ address }) => address);
-  return addresses.length > 0 ? [`tfcheck does not model the cloud of ${listOf(addresses)}.`] : [];
+/** What no timeline can show: machines of other clouds, modules that are not installed, MachineConfigs. */
+function beyondInstances({ model, judgements }: Judged): string[] {
+  const instances = new Set(model.instances.map(({ address }) => address));
+  const others = judgements
+    .filter(({ address }) => !instances.has(address))
+    .map(({ rule, address, verdict }) => `${rule} on ${address}: ${wordingOf(verdict)}`);
+  const unmodelled = model.unmodelled.map(({ address }) => address);
+  return unmodelled.length > 0 ? [...others, `tfcheck does not model the cloud of ${listOf(unmodelled)}.`] : others;
 }
 
 function notFound(wanted: string, plans: readonly Judged[]): InputError {

@@ -1,5 +1,6 @@
 import type { Judged, Judgement } from "../engine/judge.js";
 import type { Instance } from "../model/model.js";
+import type { Verdict } from "../model/rule.js";
 import { type Trace, traceAddress, traceFetch, traceMetadata } from "../network/index.js";
 import { groupBy } from "../support/collections.js";
 import { changesOf } from "./changes.js";
@@ -23,7 +24,7 @@ export function explainInstance(instance: Instance, judgements: readonly Judgeme
   const remarkOn = ({ rule, severity, verdict }: Judgement): Remark => ({
     rule,
     verdict: severity ?? "unchecked",
-    message: printable("unchecked" in verdict ? verdict.unchecked : verdict.message),
+    message: printable(wordingOf(verdict)),
   });
   const entry = (key: unknown, { kind, stage, summary }: Heading, trace?: Trace): Entry => {
     const remarks = (unplaced.get(key) ?? []).map(remarkOn);
@@ -67,6 +68,10 @@ export function explainInstance(instance: Instance, judgements: readonly Judgeme
     steps: doubtWhatFollows(steps),
     remarks: [...unplaced.values()].flat().map(remarkOn),
   };
+}
+
+export function wordingOf(verdict: Verdict): string {
+  return "unchecked" in verdict ? verdict.unchecked : verdict.message;
 }
 
 function statusOf(remarks: readonly Remark[], trace?: Trace): Status {
