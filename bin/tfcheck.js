@@ -3,4 +3,6 @@ import module from "node:module";
 
 // Node 22 and later can keep compiled code between runs.
 module.enableCompileCache?.();
-await import("../dist/cli.js");
+await module
+  .createRequire(import.meta.url)("../dist/tfcheck.cjs")
+  .cli();

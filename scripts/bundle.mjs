@@ -1,53 +1,69 @@
 // Builds the JavaScript in dist/ from our own code; dependencies stay external.
 // The output is committed, so it holds nothing that depends on the machine or the time.
 // Usage: node scripts/bundle.mjs [DIRECTORY]
+//
+// All the code is in one CommonJS file, which Node starts much sooner than a graph of ES modules. Each module
+// in it runs, and loads its dependencies, only when something first imports it.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { precompileValidators } from "./precompile-validators.mjs";
 
-const ENTRY_POINTS = { cli: "src/cli/main.ts", action: "src/action/main.ts", index: "src/index.ts" };
-const HASHED_NAME = /part-[A-Z0-9]{8}\.js/g;
+const ENTRY_POINTS = `
+exports.cli = () => require("./src/cli/main.ts").main();
+exports.action = () => require("./src/action/main.ts").main();
+exports.library = () => require("./src/index.ts");
+`;
+const LOAD_BUNDLE = `import { createRequire } from "node:module";
+
+const bundle = createRequire(import.meta.url)("./tfcheck.cjs");
+`;
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const directory = path.resolve(process.argv[2] ?? path.join(root, "dist"));
 
-const { outputFiles, metafile } = await build({
+/** Loads a dependency that the source imports late with `require` too. A site's plugins still use `import()`. */
+const requireLateImports = {
+  name: "require-late-imports",
+  setup(build) {
+    build.onResolve({ filter: /^[^.]/ }, ({ kind, path }) =>
+      kind === "dynamic-import" ? { path, namespace: "late" } : undefined,
+    );
+    build.onLoad({ filter: /^/, namespace: "late" }, ({ path }) => ({
+      contents: `module.exports = require("${path}");`,
+      resolveDir: root,
+    }));
+  },
+};
+
+const bundle = await build({
   absWorkingDir: root,
-  entryPoints: ENTRY_POINTS,
-  outdir: "dist",
-  chunkNames: "part-[hash]",
+  stdin: { contents: ENTRY_POINTS, resolveDir: root },
   bundle: true,
-  splitting: true,
   packages: "external",
   platform: "node",
-  format: "esm",
+  format: "cjs",
   target: "node20",
-  plugins: [precompileValidators],
+  banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  define: { "import.meta.url": "bundleUrl" },
+  plugins: [precompileValidators, requireLateImports],
+  write: false,
+});
+const library = await build({
+  absWorkingDir: root,
+  entryPoints: ["src/index.ts"],
+  format: "esm",
   metafile: true,
   write: false,
 });
+const [{ exports }] = Object.values(library.metafile.outputs);
 
-/** A part is named after the last module in it, not its hash, so that a change is an edit in git and not a new file. */
-function stableName({ entryPoint, inputs }) {
-  const modules = Object.keys(inputs);
-  if (modules.length === 0 && !entryPoint) return "runtime.js";
-  const stem = (modules.at(-1) ?? entryPoint).replace(/^src\/|(\/index)?\.\w+$/g, "").replaceAll("/", "-");
-  return modules.length > 0 ? `${stem}.js` : `${stem}-exports.js`;
-}
-
-const names = new Map(
-  Object.entries(metafile.outputs).map(([file, output]) => {
-    const name = path.basename(file);
-    return [name, name.match(HASHED_NAME) ? stableName(output) : name];
-  }),
-);
-if (new Set(names.values()).size < names.size) throw new Error(`two parts share a name: ${[...names.values()]}`);
-
+const files = {
+  "tfcheck.cjs": bundle.outputFiles[0].text,
+  "action.js": `${LOAD_BUNDLE}await bundle.action();\n`,
+  "index.js": `${LOAD_BUNDLE}export const { ${exports.join(", ")} } = bundle.library();\n`,
+};
 rmSync(directory, { recursive: true, force: true });
 mkdirSync(directory, { recursive: true });
-for (const file of outputFiles) {
-  const text = file.text.replace(HASHED_NAME, (name) => names.get(name));
-  writeFileSync(path.join(directory, names.get(path.basename(file.path))), text);
-}
+for (const [name, text] of Object.entries(files)) writeFileSync(path.join(directory, name), text);

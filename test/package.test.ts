@@ -1,15 +1,13 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { check, defineRule, exitStatus, formatReport, InputError } from "../src/index.js";
-import { CLUSTER, node, PACKAGE } from "./command.js";
+import { CLUSTER, LAUNCHER, node, PACKAGE } from "./command.js";
 import { checkHcl, findingsOf, ROOT, uncheckedOf } from "./harness.js";
 
 const read = (...parts) => readFileSync(path.join(...parts), "utf8");
 const manifest = JSON.parse(read(ROOT, "package.json"));
-const bundle = readdirSync(path.join(PACKAGE, "dist"))
-  .map((name) => read(PACKAGE, "dist", name))
-  .join("");
+const bundle = read(PACKAGE, "dist/tfcheck.cjs");
 
 test("has none of the scripts that break a global install from git", () => {
   const building = ["prepare", "prepack", "build", "preinstall", "install", "postinstall"];
@@ -21,10 +19,21 @@ test("the lockfile names no registry", () => {
 });
 
 test("the bundle imports every dependency, and no development one", () => {
-  const isImported = (name) =>
-    new RegExp(`(from |import ?\\(?|[rR]equire\\w*\\(|url\\)\\()"${name}(/.*)?"`).test(bundle);
+  const isImported = (name) => new RegExp(`require\\d*\\("${name}(/.*)?"`).test(bundle);
   expect(Object.keys(manifest.dependencies).filter((name) => !isImported(name))).toEqual([]);
   expect(Object.keys(manifest.devDependencies).filter(isImported)).toEqual([]);
+});
+
+test.each(Object.keys(manifest.dependencies))("%s can be required, as Node before 20.19 needs", (name) => {
+  const flags = process.features.require_module ? ["--no-experimental-require-module"] : [];
+  expect(node([...flags, "--eval", `require("${name}")`], { cwd: PACKAGE })).toMatchObject({ status: 0 });
+});
+
+test("a run that needs no HCL does not load the parser", () => {
+  const spy =
+    "data:text/javascript,process.on('exit',()=>console.error('__parse_terraform_config_wasm__' in globalThis))";
+  const loadsParser = (...args) => node(["--import", spy, LAUNCHER, "plan.json", ...args]).stderr;
+  expect([loadsParser(), loadsParser("--no-source")]).toEqual(["true\n", "false\n"]);
 });
 
 test("the bundle holds no one else's code and no path of the machine that built it", () => {
