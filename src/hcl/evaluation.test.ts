@@ -188,10 +188,10 @@ describe("sensitivity", () => {
       ],
     ],
     [
-      'templatestring(sensitive("$${upper(a)}"), { a = var.secret })',
+      'templatestring("$${upper(a)}", sensitive({ a = "x" }))',
       [
-        ["${upper(a)}", false],
-        ["P W", true],
+        [{ a: "x" }, false],
+        ["X", true],
       ],
     ],
     ['"open ${var.secret}"', []],
@@ -199,6 +199,16 @@ describe("sensitivity", () => {
     ['join(" ", ["open", var.secret])', []],
   ])("%s tells the host of %j", async (expression, expected) => {
     expect((await told(expression)).heard).toEqual(expected);
+  });
+
+  test("a sensitive output is marked, and the host is told", async () => {
+    const heard = [];
+    const value = await valueIn("module.m.key", {
+      declarations: 'module "m" { source = "./m" }',
+      files: { "m/main.tf": 'output "key" {\n value = "k"\n sensitive = true\n}' },
+      host: { onSensitive: (secret) => heard.push(secret) },
+    });
+    expect([value, heard]).toStrictEqual([new Sensitive("k"), ["k"]]);
   });
 
   test("a sensitive key stays out of a symbol", async () => {

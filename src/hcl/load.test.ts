@@ -21,6 +21,11 @@ describe("files", () => {
     expect([...source.declared].sort()).toEqual(["data.t.tofu_json", "t.json", "t.tofu"]);
   });
 
+  test("a check block's data source is declared", async () => {
+    const { source } = await evaluateHcl('check "up" {\n  data "http" "site" {}\n}');
+    expect([...source.declared]).toEqual(["data.http.site"]);
+  });
+
   test("overrides replace arguments and nested blocks, and merge lifecycle", async () => {
     const { body } = await evaluateHcl({
       "a_override.tf":

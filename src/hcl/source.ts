@@ -54,7 +54,7 @@ export interface Host {
   attribute(instance: InstanceId, name: string): Marked;
   /** Every attribute's name, or undefined when only the provider knows them all. */
   attributeNames(instance: InstanceId): readonly string[] | undefined;
-  /** Told each sensitive value as it enters (a variable, `sensitive()`), or is `derived` from one by a function. */
+  /** Told each sensitive value as it enters (a variable, an output, `sensitive()`), or is `derived` from one by a function. */
   onSensitive(value: Marked, derived: boolean): void;
 }
 

@@ -11,6 +11,9 @@ import { contain, Memo } from "./definition.js";
 import { evaluate } from "./expression.js";
 import type { Scope } from "./scope.js";
 
+/** A generated block takes far more memory than an element does. */
+const BLOCK_STEPS = 100;
+
 const nestedByType = memoize((block: Block) => groupBy(block.blocks, generatedType));
 
 export const namesIn = memoize((block: Block) => unique([...block.attributes.keys(), ...nestedByType(block).keys()]));
@@ -18,7 +21,7 @@ export const namesIn = memoize((block: Block) => unique([...block.attributes.key
 /** A block in the scope of one instance, and of one element of each `dynamic` block around it. */
 export class BlockInstance {
   private readonly values = new Memo<Marked>();
-  private readonly nestedBlocks = new Memo<readonly BlockInstance[]>();
+  private nestedBlocks?: Memo<readonly BlockInstance[]>;
 
   constructor(
     readonly block: Block,
@@ -28,14 +31,8 @@ export class BlockInstance {
   ) {}
 
   value(name: string): Marked | undefined {
-    const attribute = this.block.attributes.get(name);
-    if (!attribute && !nestedByType(this.block).has(name)) return undefined;
-    return this.values.get(name, () => {
-      const { scope } = this;
-      if (attribute) return contain(scope.runtime, attribute, () => toMarked(evaluate(attribute.expr(), scope)));
-      const nested = this.nested(name);
-      return nested instanceof Unknown ? nested : nested.map((block) => block.whole());
-    });
+    const isWritten = this.block.attributes.has(name) || nestedByType(this.block).has(name);
+    return isWritten ? this.values.get(name, () => this.compute(name)) : undefined;
   }
 
   /** The first block of a type as it is written, even if it makes no instance. */
@@ -43,22 +40,32 @@ export class BlockInstance {
     return nestedByType(this.block).get(type)?.[0];
   }
 
+  /** For finding places. Values do not go through it, so that a healthy run keeps no nested instances. */
   nested(type: string): readonly BlockInstance[] | Unknown {
-    return this.nestedBlocks.get(type, () => {
-      const groups = (nestedByType(this.block).get(type) ?? []).map((block) =>
-        block.type === "dynamic"
-          ? contain(this.scope.runtime, block, () => this.generate(block))
-          : [new BlockInstance(block, this.scope)],
-      );
-      return (
-        groups.find((group) => group instanceof Unknown) ??
-        groups.flatMap((group) => (group instanceof Unknown ? [] : group))
-      );
-    });
+    this.nestedBlocks ??= new Memo();
+    return this.nestedBlocks.get(type, () => this.instantiate(type));
   }
 
-  private whole(): Marked {
-    return Object.fromEntries(namesIn(this.block).map((name) => [name, this.value(name) ?? null]));
+  private compute(name: string): Marked {
+    const { scope } = this;
+    const attribute = this.block.attributes.get(name);
+    if (attribute) return contain(scope.runtime, attribute, () => toMarked(evaluate(attribute.expr(), scope)));
+    const nested = this.instantiate(name);
+    if (nested instanceof Unknown) return nested;
+    return nested.map((inner) => Object.fromEntries(namesIn(inner.block).map((key) => [key, inner.compute(key)])));
+  }
+
+  private instantiate(type: string): BlockInstance[] | Unknown {
+    const instances: BlockInstance[] = [];
+    for (const block of nestedByType(this.block).get(type) ?? []) {
+      const made =
+        block.type === "dynamic"
+          ? contain(this.scope.runtime, block, () => this.generate(block))
+          : [new BlockInstance(block, this.scope)];
+      if (made instanceof Unknown) return made;
+      for (const instance of made) instances.push(instance);
+    }
+    return instances;
   }
 
   private generate(dynamic: Block): BlockInstance[] {
@@ -81,6 +88,3 @@ export class BlockInstance {
     });
   }
 }
-
-/** A generated block takes far more memory than an element does. */
-const BLOCK_STEPS = 100;

@@ -31,7 +31,11 @@ export function evaluate(expr: Expr, scope: Scope): Val {
   if (expr.kind === "name") return scope.lookup(expr.name);
   if (!scope.innermost || scope.bindsAny(freeNames(expr))) return orUnknown(expr, scope);
   // Without this, `element(port.all[*].id, count.index)` would be quadratic.
-  const result = remember(scope.invariants, expr, () => attempt(() => orUnknown(expr, scope)));
+  let result = scope.invariants.get(expr);
+  if (result === undefined) {
+    result = attempt(() => orUnknown(expr, scope));
+    scope.invariants.set(expr, result);
+  }
   if (result instanceof Fault) throw result;
   return result;
 }

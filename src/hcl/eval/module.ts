@@ -5,9 +5,9 @@ import { resourceKey } from "../load/module.js";
 import type { ModuleNode } from "../load/tree.js";
 import type { Host, InstanceKey, ResourceId } from "../source.js";
 import type { Block } from "../syntax/tree.js";
-import { markIf, object, type Val } from "../values/value.js";
+import { object, type Val } from "../values/value.js";
 import { moduleAddress } from "./address.js";
-import { Memo, valueOfAttribute } from "./definition.js";
+import { contain, Memo, valueOfAttribute } from "./definition.js";
 import { ComputedObject, prefix, ResourceObject } from "./objects.js";
 import { Repetition } from "./repetition.js";
 import { type Namespace, type Runtime, Scope } from "./scope.js";
@@ -112,7 +112,9 @@ export class ModuleInstance implements Namespace {
     if (!block || !attribute) return undefined;
     return this.values.get(`output.${name}`, () => {
       const value = valueOfAttribute(attribute, this.scope);
-      return markIf(isSet(block, "sensitive"), value);
+      return isSet(block, "sensitive")
+        ? contain(this.world.runtime, block, () => this.world.variables.conceal(value))
+        : value;
     });
   }
 

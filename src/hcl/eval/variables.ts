@@ -44,8 +44,8 @@ export class Variables {
       const chosen = isMissing ? this.defaultOf(declaration) : given;
       if (!isSet(declaration, "sensitive")) return this.typed(chosen, declaration);
       // Before the conversion, which may fail or drop attributes.
-      this.announce(chosen);
-      return this.announce(this.typed(chosen, declaration));
+      this.conceal(chosen);
+      return this.conceal(this.typed(chosen, declaration));
     });
     return markIf(isSet(declaration, "sensitive"), value);
   }
@@ -64,10 +64,11 @@ export class Variables {
     });
   }
 
-  private announce(value: Val): Val {
+  /** Marks the value, and tells the host of it once. */
+  conceal(value: Val): Val {
     if (!this.announced.has(value)) this.runtime.onSensitive(value, false);
     this.announced.add(value);
-    return value;
+    return markIf(true, value);
   }
 
   private typed(value: Val, declaration: Block): Val {

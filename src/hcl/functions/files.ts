@@ -3,8 +3,8 @@ import { CHARACTERS_PER_STEP } from "../limits.js";
 import { fault, gap } from "../values/failures.js";
 import { dictionary, text } from "../values/read.js";
 import { makeSet } from "../values/sets.js";
-import { type Dict, holdsSecret, markIf, type Val } from "../values/value.js";
-import { type Builtins, type CallContext, fixed } from "./define.js";
+import { holdsSecret, markIf, reveal, Secret, type Val } from "../values/value.js";
+import { anything, type Builtins, type CallContext, fixed } from "./define.js";
 import { DIGESTS, utf8 } from "./encoding.js";
 import { matchingFiles } from "./fileset.js";
 
@@ -18,15 +18,23 @@ function read(file: string, { runtime }: CallContext): Buffer {
 
 const ofContent = (compute: (bytes: Buffer) => Val) => fixed([text], (file, context) => compute(read(file, context)));
 
-function render(template: string, variables: Dict, context: CallContext): Val {
+/** Each variable of a sensitive map is marked, so that the host hears of what the template derives from it. */
+function render(template: string, given: Val, context: CallContext): Val {
+  const variables = dictionary(reveal(given));
   if (variables.entries.some(([name]) => !IDENTIFIER.test(name))) fault("a template variable has an invalid name");
-  return context.render(template, variables);
+  return context.render(template, given instanceof Secret ? variables.map((value) => markIf(true, value)) : variables);
 }
 
-function renderFile(file: string, variables: Dict, context: CallContext): Val {
+function renderFile(file: Val, variables: Val, context: CallContext): Val {
   // Unlike `file`, the template parser drops a byte-order mark.
-  const template = utf8(read(file, context)).replace(/^\uFEFF/, "");
-  return markIf(holdsSecret(variables), render(template, variables, context));
+  const template = utf8(read(text(reveal(file)), context)).replace(/^\uFEFF/, "");
+  return markIf(file instanceof Secret || holdsSecret(variables), render(template, variables, context));
+}
+
+function renderString(template: Val, variables: Val, context: CallContext): Val {
+  const result = render(text(reveal(template)), variables, context);
+  if (template instanceof Secret) context.runtime.onSensitive(result, true);
+  return markIf(template instanceof Secret || variables instanceof Secret, result);
 }
 
 function clean(given: string): string {
@@ -44,9 +52,9 @@ export const fileFunctions: Builtins = {
   fileset: fixed([text, text], (directory, pattern, { runtime }) =>
     makeSet(matchingFiles(directory, pattern, runtime), "string"),
   ),
-  templatefile: fixed([text, dictionary], renderFile, "surface"),
+  templatefile: fixed([anything, anything], renderFile, "marks"),
 
-  templatestring: fixed([text, dictionary], render, "surface"),
+  templatestring: fixed([anything, anything], renderString, "marks"),
   abspath: fixed([text], (file, { runtime }) => path.resolve(runtime.directory, file).split(path.sep).join("/")),
   basename: fixed([text], (file) => (file === "" ? "." : path.posix.basename(file) || "/")),
   dirname: fixed([text], (file) => clean(file.slice(0, file.lastIndexOf("/") + 1))),

@@ -22,6 +22,9 @@ import {
 import { anything, type Builtins, type CallContext, fixed, variadic } from "./define.js";
 import { list } from "./lists.js";
 
+/** A row takes several times the memory of a plain element. */
+const ROW_WEIGHT = 4;
+
 /** For a list that is searched once for each instance. */
 const firstPositions = memoize(({ items }: Seq) => {
   const positions = new Map<Val, number>();
@@ -111,9 +114,6 @@ function matchkeys(values: Seq, keys: Seq, wanted: Seq): Val {
   const set = new Set(wanted.items.map(identity));
   return values.with(values.items.filter((_, at) => set.has(identity(keys.items[at] ?? null))));
 }
-
-/** A row takes several times the memory of a plain element. */
-const ROW_WEIGHT = 4;
 
 export const setFunctions: Builtins = {
   contains: fixed([sequence, anything], contains, "selection"),

@@ -57,6 +57,8 @@ function declare(module: Module, block: Block, overrides: boolean, reader: Reade
       reject(item, `Duplicate declaration; ${key} is already declared at ${where}.`);
     }
   };
+  if (block.type === "check")
+    for (const inner of block.blocks) if (inner.type === "data") declare(module, inner, overrides, reader);
   if (block.type === "locals")
     for (const [name, attribute] of block.attributes) add(module.locals, name, attribute, () => attribute);
   const labelCount = LABEL_COUNTS.get(block.type);

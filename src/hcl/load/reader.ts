@@ -2,6 +2,7 @@ import { lstatSync, realpathSync } from "node:fs";
 import { remember } from "../../support/collections.js";
 import { readText } from "../../support/files.js";
 import type { Source } from "../source.js";
+import { withoutPlainData } from "../syntax/data.js";
 import { Parser } from "../syntax/expression.js";
 import { SourceFile } from "../syntax/file.js";
 import { syntaxErrorIn } from "../syntax/hcl2json.js";
@@ -52,7 +53,9 @@ export class Reader {
   private native(source: SourceFile): Contents | undefined {
     // First, because it refuses nesting that would overflow the parser's stack.
     const tokens = tokenize(source.text);
-    const error = remember(this.verdicts, source.text, () => syntaxErrorIn(`${source.text}\n`));
+    const error = remember(this.verdicts, source.text, () =>
+      syntaxErrorIn(`${withoutPlainData(source.text, tokens)}\n`),
+    );
     if (!error) return outline(source, tokens, this.parser);
     const line = Math.min(error.line, source.lineAt(source.text.length));
     this.problems.push({ file: source.path, line, message: error.message });

@@ -1,6 +1,7 @@
 // Turns hcl2json's tree into ours. That tree gives a template's text raw, with escapes, `~` and `<<-` unapplied,
 // so templates are blanked out before the parser sees the expression, and assembled by template.ts.
 import { remember } from "../../support/collections.js";
+import { KEYWORDS, plainData } from "./data.js";
 import { type RawNode, type RawStep, rawTree } from "./hcl2json.js";
 import { type TemplateToken, type Token, tokenize, tokenizeTemplate } from "./lexer.js";
 import { buildTemplate } from "./template.js";
@@ -21,12 +22,6 @@ const OPERATORS: Readonly<Record<string, BinaryOperator>> = {
   divide: "/",
   modulo: "%",
 };
-const KEYWORDS = new Map([
-  ["true", true],
-  ["false", false],
-  ["null", null],
-]);
-const DOTTED_NAME = /^[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*){0,20}$/;
 
 /** Parses each text once. `startParser` must have finished. */
 export class Parser {
@@ -49,9 +44,9 @@ export class Parser {
   }
 
   private parse(text: string): Expr {
-    const plain = plainExpression(text);
-    if (plain) return plain;
     const tokens = tokenize(text);
+    const plain = plainData(text, tokens);
+    if (plain) return plain;
     const build = (token: TemplateToken) => buildTemplate(text, token, this.expression);
     if (tokens.length === 1 && tokens[0]?.kind === "template") return build(tokens[0]);
     const skeleton = blankOut(text, tokens);
@@ -70,17 +65,6 @@ function orInvalid(text: string, parse: () => Expr): Expr {
     if (error instanceof SyntaxProblem) return { kind: "invalid", problem: error.message, start: 0, end: text.length };
     throw error;
   }
-}
-
-/** Most expressions are a lone number or dotted name, and a call into WebAssembly costs half a millisecond. */
-function plainExpression(text: string): Expr | undefined {
-  const span = { start: 0, end: text.length };
-  if (/^\d+$/.test(text)) return { kind: "number", digits: text, ...span };
-  if (!DOTTED_NAME.test(text)) return undefined;
-  const [root = "", ...names] = text.split(".");
-  const value = KEYWORDS.get(root);
-  const first: Expr = value === undefined ? { kind: "name", name: root, ...span } : { kind: "literal", value, ...span };
-  return names.reduce<Expr>((source, name) => ({ kind: "attribute", source, name, ...span }), first);
 }
 
 /** The same length, with `"_"` for each template and spaces for each comment. */

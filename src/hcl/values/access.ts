@@ -1,5 +1,4 @@
 import { Unknown } from "../../model/value.js";
-import { memoize } from "../../support/collections.js";
 import { fault, gap } from "./failures.js";
 import { isNum } from "./number.js";
 import { dictionary, integer, text } from "./read.js";
@@ -44,14 +43,8 @@ export function itemAt(source: Seq, index: number): Val {
   return source.shuffled ? gap(UNKNOWN_ORDER.reason) : found;
 }
 
-const pairsOfSequence = memoize((source: Seq) =>
-  source.items.map((item, at): [Val, Val] => [
-    source.kind === "set" ? item : source.shuffled ? UNKNOWN_ORDER : at,
-    item,
-  ]),
-);
-
-/** The keys and values that `for`, `for_each` and `dynamic` go through. */
+/** The keys and values that `for` and `dynamic` go through. */
 export function pairsOf(source: Val): readonly (readonly [key: Val, value: Val])[] {
-  return source instanceof Seq ? pairsOfSequence(source) : dictionary(source).entries;
+  if (!(source instanceof Seq)) return dictionary(source).entries;
+  return source.items.map((item, at) => [source.kind === "set" ? item : source.shuffled ? UNKNOWN_ORDER : at, item]);
 }

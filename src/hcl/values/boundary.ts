@@ -1,26 +1,26 @@
 // Between the model's values and the evaluator's. Both ways are memoized, so that what is shared stays shared.
 import { isList, isMap, type Marked, type MarkedMap, Sensitive, Unknown } from "../../model/value.js";
-import { memoize, remember } from "../../support/collections.js";
+import { remember } from "../../support/collections.js";
 import { MAX_NESTING } from "../limits.js";
 import { overLimit } from "./failures.js";
 import { BigFloat, formatNumber, fromDouble, toDouble } from "./number.js";
 import { dictionary } from "./read.js";
-import { Dict, Lazy, Secret, Seq, type Val } from "./value.js";
+import { Dict, Lazy, Secret, Seq, sortedEntries, type Val } from "./value.js";
 
 export function toMarked(value: Val): Marked {
   if (typeof value !== "object" || value === null || value instanceof Unknown) return value;
   // A double would drop digits of a big integer; providers take its text as readily.
   if (value instanceof BigFloat) return value.denominator === 1n ? formatNumber(value) : toDouble(value);
-  return structureToMarked(value);
-}
-
-const structureToMarked = memoize((value: Secret | Seq | Dict | Lazy): Marked => {
   if (value instanceof Secret) return new Sensitive(toMarked(value.value));
-  if (value instanceof Seq) return value.items.map(toMarked);
   const names = value instanceof Lazy && value.names();
   if (names instanceof Unknown) return names;
-  return Object.fromEntries(dictionary(value).entries.map(([key, item]) => [key, toMarked(item)]));
-});
+  const collection = value instanceof Lazy ? dictionary(value) : value;
+  collection.exported ??=
+    collection instanceof Seq
+      ? collection.items.map(toMarked)
+      : Object.fromEntries(sortedEntries(collection).map(([key, item]) => [key, toMarked(item)]));
+  return collection.exported;
+}
 
 function importer(build: (contents: Val[] | Map<string, Val>, depth: number) => Val): (value: Marked) => Val {
   const cache = new WeakMap<readonly Marked[] | MarkedMap, Val>();

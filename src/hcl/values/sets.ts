@@ -39,30 +39,35 @@ export function fingerprint(marked: Val): string {
   return `{${value.entries.map(([key, item]) => `${fingerprint(key)}:${fingerprint(item)};`).join("")}}`;
 }
 
-/** Keeps the first of each. Different symbols stay, and so does every value that is unknown for another reason. */
-export function withoutRepeats(items: readonly Val[]): Val[] {
-  const seen = new Set<string | Lazy>();
-  return items.filter((item) => {
-    const identity = item instanceof Lazy ? item : fingerprint(item);
-    return !isSymbolic(item) || (!seen.has(identity) && Boolean(seen.add(identity)));
-  });
+interface Member {
+  readonly item: Val;
+  /** What it is compared and ordered by. A resource or module is only ever itself. */
+  readonly key: string | Lazy;
 }
 
-function compareMembers(a: { item: Val; key: string }, b: { item: Val; key: string }): number {
-  if (a.item === null || b.item === null) return Number(a.item === null) - Number(b.item === null);
-  return isNum(a.item) && isNum(b.item) ? compareNumbers(a.item, b.item) : compareBytes(a.key, b.key);
+function membersOf(items: readonly Val[]): Member[] {
+  const seen = new Set<Member["key"]>();
+  return items
+    .map((item) => ({ item, key: item instanceof Lazy ? item : fingerprint(item) }))
+    .filter(({ item, key }) => seen.size < seen.add(key).size || !isSymbolic(item));
+}
+
+/** Keeps the first of each. Different symbols stay, and so does every value that is unknown for another reason. */
+export function withoutRepeats(items: readonly Val[]): Val[] {
+  return membersOf(items).map(({ item }) => item);
+}
+
+function compareMembers({ item: a, key: aKey }: Member, { item: b, key: bKey }: Member): number {
+  if (typeof a === "string" && typeof b === "string") return compareBytes(a, b);
+  if (a === null || b === null) return Number(a === null) - Number(b === null);
+  return isNum(a) && isNum(b) ? compareNumbers(a, b) : compareBytes(String(aKey), String(bKey));
 }
 
 /** The items must be of one type. A set with a sensitive member is sensitive as a whole. */
 export function makeSet(given: readonly Val[], element: Type): Val {
-  const items = withoutRepeats(given.map(unmarked));
-  const isOrdered = (item: Val) => !firstUnknown(item) && !(item instanceof Lazy);
-  const ordered = items
-    .filter(isOrdered)
-    .map((item) => ({ item, key: typeof item === "string" ? item : fingerprint(item) }))
-    .sort(compareMembers)
-    .map(({ item }) => item);
-  const rest = items.filter((item) => !isOrdered(item));
-  const set = new Seq("set", [...ordered, ...rest], element, rest.length > 0 && items.length > 1);
-  return markIf(given.some(holdsSecret), set);
+  const members = membersOf(given.map(unmarked));
+  const hasPlace = ({ item }: Member) => !firstUnknown(item) && !(item instanceof Lazy);
+  const placeless = members.filter((member) => !hasPlace(member));
+  const items = [...members.filter(hasPlace).sort(compareMembers), ...placeless].map(({ item }) => item);
+  return markIf(given.some(holdsSecret), new Seq("set", items, element, placeless.length > 0 && items.length > 1));
 }

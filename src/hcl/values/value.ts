@@ -1,7 +1,7 @@
 // The evaluator's values. Unlike the model's, they keep what OpenTofu's behaviour depends on: list, set or tuple;
 // map or object; exact numbers.
 import { asHole, hasHole, holesIn } from "../../model/holes.js";
-import { Unknown } from "../../model/value.js";
+import { type Marked, Unknown } from "../../model/value.js";
 import { CHARACTERS_PER_STEP, MAX_NESTING, MAX_STRING_LENGTH, MAX_VALUE_SIZE } from "../limits.js";
 import { overLimit } from "./failures.js";
 import type { Num } from "./number.js";
@@ -42,6 +42,8 @@ abstract class Collection {
   hasLazy = false;
   /** The first unknown value or string with a hole. */
   pending: Unknown | string | undefined;
+  /** Its form in the model. A WeakMap of these would double the time spent collecting garbage. */
+  exported: Marked | undefined;
 
   constructor(contents: Iterable<Val>) {
     for (const value of contents) this.include(value);
@@ -93,13 +95,17 @@ export class Dict extends Collection {
 
   /** In the order of iteration. */
   get entries(): readonly (readonly [string, Val])[] {
-    this.sorted ??= [...this.byKey].sort(([a], [b]) => compareBytes(a, b));
+    this.sorted ??= sortedEntries(this);
     return this.sorted;
   }
 
   map(change: (value: Val) => Val): Dict {
     return new Dict(this.kind, new Map(this.entries.map(([key, value]) => [key, change(value)])), this.element);
   }
+}
+
+export function sortedEntries({ byKey }: Dict): [string, Val][] {
+  return [...byKey].sort((a, b) => compareBytes(a[0], b[0]));
 }
 
 export const tuple = (items: readonly Val[]) => new Seq("tuple", items);
