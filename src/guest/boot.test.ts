@@ -2,8 +2,13 @@ import { expect, test } from "vitest";
 import { ADDRESS, cloudConfig } from "../../test/guest.js";
 import { bootOf } from "./index.js";
 
-function boot(entries, content = null, fetches = []) {
-  const machine = { cloud: { id: "openstack" }, userData: { content }, metadata: { entries } };
+function boot(entries, content = null, fetches = [], name = "rocky") {
+  const machine = {
+    cloud: { id: "openstack" },
+    image: { after: { name } },
+    userData: { content },
+    metadata: { entries },
+  };
   return bootOf(machine, { fetches }, { ansibleInit: { encoding: "indexed", provides: {} } });
 }
 
@@ -54,8 +59,16 @@ test.each([
 test("machines share a boot across host names, but not when a name is repeated", () => {
   const settings = { ansibleInit: { encoding: "indexed", provides: {} } };
   const defectsOf = (lines) =>
-    bootOf({ cloud: { id: "a" }, userData: { content: `#cloud-config\n${lines}\n` } }, { fetches: [] }, settings)
-      .defects;
+    bootOf(
+      { cloud: { id: "a" }, image: { after: {} }, userData: { content: `#cloud-config\n${lines}\n` } },
+      { fetches: [] },
+      settings,
+    ).defects;
   expect(defectsOf("fqdn: a.org")).toBe(defectsOf("fqdn: b.org"));
   expect([defectsOf("fqdn: a\nfqdn: a").length, defectsOf("fqdn: a\nfqdn: b").length]).toEqual([0, 1]);
+});
+
+test("resolv_conf sets resolvers only on the images that schedule it", () => {
+  const config = cloudConfig({ manage_resolv_conf: true, resolv_conf: { nameservers: ["10.0.0.2"] } });
+  expect(["alpine-3", "ubuntu-2404"].map((image) => boot({}, config, [], image).steps.length)).toEqual([1, 0]);
 });

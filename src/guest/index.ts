@@ -5,6 +5,7 @@ import { Unknown } from "../model/value.js";
 import { memoize, remember } from "../support/collections.js";
 import { ansibleInitRun } from "./ansible-init/index.js";
 import { bakedSteps } from "./appliance.js";
+import { runsOn } from "./cloud-init/agents.js";
 import { type Environment, proxyFromEnvironment } from "./proxy.js";
 import { gitRemoteOf, isMetadataService, remoteOf } from "./remote.js";
 import { playUserData } from "./user-data.js";
@@ -73,11 +74,12 @@ function declaredFetch(url: string): Step[] {
  */
 export function bootOf(machine: Machine, expects: Expectations, settings: Settings): Boot {
   const { steps, gaps, defects, reader, spec, salt, agentEnvironment } = playOnce(machine, settings);
+  const imageName = machine.image.after instanceof Unknown ? undefined : machine.image.after.name;
   const agent = ansibleInitRun(machine, settings);
   const agentSteps = [...agent.early, ...(agent.runsBaked ? bakedSteps(machine.metadata) : []), ...agent.late];
   return {
     steps: [
-      ...steps,
+      ...steps.filter((step) => runsOn(step, imageName)),
       ...agentSteps.map((step) => withProxy(step, agentEnvironment)),
       ...expects.fetches.flatMap(declaredFetch),
     ],

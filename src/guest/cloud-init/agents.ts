@@ -1,5 +1,6 @@
 // The smaller modules that use the network: enrolment, configuration management, keys and callbacks.
 
+import type { Step } from "../../model/boot.js";
 import { fetchPackages } from "../packages.js";
 import { gitRemoteOf, https, remoteOf } from "../remote.js";
 import { quoteWord, runShell } from "../shell/index.js";
@@ -10,12 +11,18 @@ import { inFinalStage, type Module } from "./module.js";
 
 const MAY_BE_INSTALLED = "the image may already have the program, and then nothing is installed";
 
-/** Upstream schedules this module only on Alpine and Photon. */
+const RESOLV_CONF = "cloud-init resolv_conf";
+
+/** Upstream schedules the resolv_conf module only on Alpine and Photon. */
+export function runsOn(step: Step, imageName: string | undefined): boolean {
+  return step.stage !== RESOLV_CONF || imageName === undefined || /alpine|photon/i.test(imageName);
+}
+
 export const resolvConf: Module = (timeline, config) => {
   const settings = config.get("resolv_conf");
   if (config.get("manage_resolv_conf").isTrue)
     timeline.configure(
-      during("cloud-init resolv_conf", settings, "conditional"),
+      during(RESOLV_CONF, settings, "conditional"),
       "resolver",
       "resolv_conf",
       settings.get("nameservers").texts,

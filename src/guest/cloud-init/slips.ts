@@ -65,7 +65,19 @@ function* droppedDefaultUser(config: Node): Iterable<Slip> {
   };
 }
 
+function* unscheduledResolvers(config: Node): Iterable<Slip> {
+  if (!config.get("resolv_conf").present) return;
+  yield {
+    kind: "invalid",
+    subject: "resolv_conf",
+    message:
+      "cloud-init applies resolv_conf only with manage_resolv_conf: true, and by default only on Alpine and Photon.",
+    fix: "Give the subnet resolvers, or set them in bootcmd.",
+  };
+}
+
 export function noteSlips(timeline: Timeline, config: Node): void {
-  for (const slips of [misspeltKeys(config), decimalModes(config), hiddenFiles(timeline), droppedDefaultUser(config)])
+  const finders = [misspeltKeys, decimalModes, droppedDefaultUser, unscheduledResolvers];
+  for (const slips of [...finders.map((find) => find(config)), hiddenFiles(timeline)])
     for (const slip of slips) timeline.defects.push({ ...slip, severity: "note" });
 }

@@ -65,6 +65,10 @@ test("gives the line on which JSON fails, and not its text", () => {
   expect(messagesOf(boot)).toEqual(["Ignition rejects the user data: line 3 is not valid JSON."]);
 });
 
+test("a comment above the config is a fault of its JSON", () => {
+  expect(messagesOf(play(`// nodes\n${ignition({})}`))).toEqual([expect.stringContaining("line 1 is not valid JSON")]);
+});
+
 test("reads around unknown values, quoted or not", () => {
   const boot = play(
     `{"ignition": {"version": "3.3.0"}, "storage": {"files": [{"path": "/a", "mode": ${UNKNOWN}, "contents": {"source": "http://${ADDRESS}/"}}]}}`,

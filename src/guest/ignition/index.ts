@@ -3,18 +3,26 @@ import { compose, parseConfig } from "./compose.js";
 import { playConfig } from "./steps.js";
 
 const NAME = "the user data";
+const FOR_CLOUD_INIT = /^\s*(#(!|cloud-|include|# template)|content-type:|mime-version:)/i;
 
 /** Butane, or its forerunner the Container Linux Config, whether as YAML or as JSON. */
 function isUntranspiled(text: string): boolean {
-  if (/^\s*(#(!|cloud-|include|# template)|content-type:|mime-version:)/i.test(text)) return false;
   if (text.trimStart().startsWith("{")) return /"variant"\s*:\s*"(fcos|flatcar|openshift|r4e|fiot|rhcos)"/.test(text);
   return /^[ \t]*"?variant"?:[ \t]*["']?(fcos|flatcar|openshift|r4e|fiot|rhcos)\b|^"?(ignition|passwd|systemd|storage)"?:[ \t]*\r?$/m.test(
     text,
   );
 }
 
+/** Also true of a config under a comment, which JSON does not allow. */
+function isConfig(text: string): boolean {
+  if (text.trimStart().startsWith("{"))
+    return /["'](ignition|passwd|systemd)["']\s*:\s*\{|"storage"\s*:\s*\{\s*"files"/.test(text);
+  return /^\s*(#|\/[/*])/.test(text) && /^\{\s*"ignition"\s*:/m.test(text);
+}
+
 /** False when the text is not meant for Ignition. */
 export function playIgnition(timeline: Timeline, text: string): boolean {
+  if (FOR_CLOUD_INIT.test(text)) return false;
   if (isUntranspiled(text)) {
     timeline.invalid(
       "Butane",
@@ -23,8 +31,7 @@ export function playIgnition(timeline: Timeline, text: string): boolean {
     );
     return true;
   }
-  if (!text.trimStart().startsWith("{") || !/["'](ignition|passwd|systemd|storage)["']\s*:\s*\{/.test(text))
-    return false;
+  if (!isConfig(text)) return false;
   timeline.reader = "Ignition";
   if (text.startsWith("\uFEFF")) {
     timeline.invalid(

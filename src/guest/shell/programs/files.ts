@@ -11,7 +11,7 @@ export function redirectOutput(
   content: string,
   appends: boolean,
 ): void {
-  if (/^(-$|\/(dev|proc|sys)\/)/.test(path)) return;
+  if (!path || path === RUNTIME || /^(-$|\/(dev|proc|sys)\/)/.test(path)) return;
   writeFile(timeline, context, { path, content, existing: appends ? "append" : "replace", scripted: true });
 }
 
