@@ -34,7 +34,14 @@ test.each([
     "no-address unchecked",
     idle({ attach: "network { uuid = var.id }", more: 'variable "id" {}' }),
   ],
-  ["a port with no address", "no-address error", idle({ port: "no_fixed_ip = true" })],
+  [
+    "a port with no address",
+    "no-address error",
+    idle({
+      attach: "network { port = os_port.bare.id }",
+      more: 'resource "os_port" "bare" { network_id = os_network.main.id; no_fixed_ip = true }',
+    }),
+  ],
   ["a port that is down", "no-address error", idle({ port: "admin_state_up = false" })],
   [
     "groups on a network without port security",

@@ -60,6 +60,14 @@ describe("OpenStack", () => {
       openstack({ joined: false, more: `variable "ip" {} ${portAt("${var.ip}")}` }),
     ],
     [
+      "the gateway's address on another network",
+      "no-route error",
+      openstack({
+        joined: false,
+        more: `resource "os_network" "other" {} ${portAt("10.0.0.1").replace("os_network.main", "os_network.other")}`,
+      }),
+    ],
+    [
       "a router's extra route",
       "no-route unchecked",
       openstack({

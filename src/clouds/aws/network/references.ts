@@ -35,6 +35,13 @@ export function linksOrVpcs(resource: Resource, path: Path, types: readonly stri
   return [...direct.filter(isResolved), ...vpcs, ...(unresolved.length > distinct ? unresolved : [])];
 }
 
+/** An instance's own interface has no resource either: a link to it leads to the instance. */
+export function interfaceOrInstance(resource: Resource, attribute: string): Link {
+  const direct = resource.link([attribute], INTERFACES);
+  if (direct.kind === "unset" || isResolved(direct)) return direct;
+  return resource.link([attribute], [INSTANCE], "primary_network_interface_id");
+}
+
 export const toTable = (resource: Resource) => linkOrVpc(resource, ["route_table_id"], TABLES, ...OWN_TABLE);
 export const groupLinks = (owner: Resource, ...path: Path) =>
   linksOrVpcs(owner, path, GROUPS, "default_security_group_id");

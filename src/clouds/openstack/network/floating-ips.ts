@@ -1,6 +1,6 @@
 import type { Interface } from "../../../model/network.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
-import { firstMaybe, isManaged, referrerIndex, type Target } from "../../network/links.js";
+import { firstMaybe, isManaged, isResolved, referrerIndex, type Target } from "../../network/links.js";
 import { needsIn, siteIn, whyUnseen } from "../../network/parts.js";
 import { INSTANCE, PORTS } from "./types.js";
 
@@ -14,7 +14,7 @@ type Bound = Interface["boundPublicAddress"];
 
 export function floatingIpsIn(stack: Stack): { onPort(port: Target): Bound; onInstance(instance: Resource): Bound } {
   const paired = { onePerTarget: true };
-  const ofPort = referrerIndex(stack.ofType(...BY_PORT, `data.${FLOATING_IP}`), (binder) => [portOf(binder)], paired);
+  const ofPort = referrerIndex(stack.ofType(...BY_PORT, `data.${FLOATING_IP}`), readyMadePortOf, paired);
   const ofInstance = referrerIndex(stack.ofType(BY_INSTANCE, ...BY_PORT), instanceOf, paired);
   return {
     onPort(port) {
@@ -38,10 +38,17 @@ export function floatingIpsIn(stack: Stack): { onPort(port: Target): Bound; onIn
 
 const portOf = (binder: Resource) => binder.link(["port_id"], PORTS);
 
+const ownerOfPort = (binder: Resource) => binder.link(["port_id"], [INSTANCE], "network");
+
+function readyMadePortOf(binder: Resource): Link[] {
+  const port = portOf(binder);
+  return port.kind === "unknown" && isResolved(ownerOfPort(binder)) ? [] : [port];
+}
+
 /** The port that Nova makes for an instance is reached through the instance, or looked up by it. */
 function instanceOf(binder: Resource): Link[] {
   if (binder.type === BY_INSTANCE) return [binder.link(["instance_id"], [INSTANCE])];
   const port = portOf(binder);
-  if (port.kind === "unknown") return [binder.link(["port_id"], [INSTANCE], "network")];
+  if (port.kind === "unknown") return [ownerOfPort(binder)];
   return port.kind === "one" && !isManaged(port.resource) ? [port.resource.link(["device_id"], [INSTANCE])] : [];
 }

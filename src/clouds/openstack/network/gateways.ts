@@ -1,10 +1,10 @@
 // What answers at an address that a subnet's guests send their traffic to.
+
 import type { Choice, Gateway, Obstacle } from "../../../model/network.js";
 import { Unknown } from "../../../model/value.js";
 import { addressIn } from "../../../network/ranges.js";
 import { knownText, readBlocks, readFlag, readText } from "../../../stack/read.js";
 import type { Link, Resource, Stack } from "../../../stack/stack.js";
-import { lazy } from "../../../support/collections.js";
 import {
   firstMaybe,
   isManaged,
@@ -27,8 +27,9 @@ import {
   whyNotFresh,
   whyUnseen,
 } from "../../network/parts.js";
+import { holdersIn } from "./address-holders.js";
 import { routersIn } from "./routers.js";
-import { INSTANCE, NETWORKS, PORTS, ROUTERS, SUBNETS } from "./types.js";
+import { NETWORKS, PORTS, ROUTERS, SUBNETS } from "./types.js";
 
 const ROUTER_INTERFACE = "openstack_networking_router_interface_v2";
 const OVERLAYS = ["vxlan", "geneve", "gre"];
@@ -54,7 +55,7 @@ export function gatewaysIn(stack: Stack): Gateways {
   const interfaces = stack.ofType(ROUTER_INTERFACE);
   const interfacesOn = referrerIndex(interfaces, subnetsJoinedBy, { onePerTarget: true });
   const routerAt = routersIn(stack, interfaces, subnetsJoinedBy);
-  const holders = lazy(() => addressHolders(stack));
+  const holderOf = holdersIn(stack);
   const detached = new Set(
     stack
       .removed(ROUTER_INTERFACE)
@@ -93,7 +94,7 @@ export function gatewaysIn(stack: Stack): Gateways {
       return mapChoice(routerAt(found.link(["router_id"], ROUTERS)), (table) => [{ ...part, kind: "router", table }]);
     }
     const label = address === undefined ? "gateway" : `gateway ${address}`;
-    const holder = typeof wanted === "string" ? holders()(wanted) : undefined;
+    const holder = typeof wanted === "string" && isResource(subnet) ? holderOf(subnet, wanted) : undefined;
     if (holder)
       return [
         deadEnd(label, unknownBecause(`${holder.address} may be the gateway, and its forwarding cannot be seen`)),
@@ -124,26 +125,6 @@ function addressOf(routerInterface: Resource): string | Unknown | undefined {
   if (port.kind !== "one") return undefined;
   const address = readText(port.resource, "fixed_ip", 0, "ip_address") ?? readText(port.resource, "all_fixed_ips", 0);
   return address ?? new Unknown("the port takes any free address");
-}
-
-/** Ports and instances by the addresses that they claim: a machine that has a gateway's address may be routing. */
-function addressHolders(stack: Stack): (address: string) => Resource | undefined {
-  const holders = new Map<string, Resource>();
-  let holderOfUnknown: Resource | undefined;
-  const note = (resource: Resource, block: string, attribute: string) => {
-    const blocks = readBlocks(resource, block);
-    for (const at of blocks instanceof Unknown ? [] : blocks) {
-      const address = readText(resource, ...at, attribute);
-      if (typeof address === "string") holders.set(address, resource);
-      else if (address && resource.isNew && !address.reference) holderOfUnknown ??= resource;
-    }
-  };
-  for (const port of stack.ofType(...PORTS)) {
-    note(port, "fixed_ip", "ip_address");
-    note(port, "allowed_address_pairs", "ip_address");
-  }
-  for (const instance of stack.ofType(INSTANCE)) note(instance, "network", "fixed_ip_v4");
-  return (address) => holders.get(address) ?? holderOfUnknown;
 }
 
 /** On a provider network the gateway may be a physical router. */
