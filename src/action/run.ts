@@ -12,7 +12,7 @@ import { readRequest } from "./inputs.js";
 import { refuseLinks } from "./links.js";
 
 /** GitHub drops a summary of more than 1 MiB altogether. */
-export const MAX_SUMMARY_BYTES = 1_000_000;
+const MAX_SUMMARY_BYTES = 1_000_000;
 
 export async function runAction(env: NodeJS.ProcessEnv): Promise<number> {
   const { options, gate, outputs } = readRequest(env);

@@ -1,10 +1,11 @@
 // The report as people read it: like items gathered, and put into words that every format shares.
 import type { Finding, Report } from "../model/report.js";
 import { groupBy, unique } from "../support/collections.js";
-import { count, listOf } from "../support/words.js";
+import { listOf } from "../support/words.js";
 import { gatherFindings } from "./blocks.js";
 import type { FormatOptions } from "./context.js";
 import { visible } from "./escape.js";
+import { summaryLine } from "./summary.js";
 
 const MACHINES_NAMED = 4;
 
@@ -29,7 +30,6 @@ export interface Digest {
   readonly failures: readonly Gap[];
   /** The report's notices, and one for each type of machine that is not modelled. */
   readonly notices: readonly string[];
-  /** What was checked and what was not, in one line. */
   readonly summary: string;
 }
 
@@ -107,34 +107,4 @@ export function describeBlock(block: Block, options: FormatOptions): string {
 
 export function describeGap({ rules, reason, machines }: Gap, options: FormatOptions): string {
   return visible(`${rules.join(", ")} on ${nameMachines(machines, options)}: ${reason}`);
-}
-
-export function summaryLine({ summary, failures, notices }: Report): string {
-  const counts = { error: summary.errors, warning: summary.warnings, note: summary.notes };
-  const found = Object.entries(counts).flatMap(([severity, amount]) => (amount ? [count(amount, severity)] : []));
-  const suppressed = summary.suppressed ? ` (${summary.suppressed} suppressed)` : "";
-  const unmodelled = summary.unmodelled.flatMap(({ addresses }) => addresses);
-  const types = listOf(summary.unmodelled.map(({ type }) => type));
-  const crashed = unique(failures.map(({ rule }) => rule));
-  const omitted = [
-    summary.unchecked > 0 && `${count(summary.unchecked, "item")} that the inputs cannot decide`,
-    unmodelled.length > 0 && `${count(unmodelled.length, "machine")} that tfcheck does not model (${types})`,
-    summary.partial && "whatever this partial plan leaves out",
-    crashed.length > 0 && `${listOf(crashed)}, which crashed`,
-  ].filter(Boolean);
-  const checked = `Checked ${count(summary.instances, "instance")}: ${found.join(", ") || "no findings"}${suppressed}.`;
-  if (omitted.length > 0) return `${checked} Unchecked: ${omitted.join("; ")}.`;
-  // A notice may itself name something that was left out, such as plugins that did not run.
-  return `${checked} ${notices.length > 0 ? `No unchecked items; ${count(notices.length, "notice")}.` : "Nothing left unchecked."}`;
-}
-
-/** Takes, in order, each item that still fits in `limit` bytes with a separator. */
-export function fitting<T>(items: readonly T[], limit: number, textOf: (item: T) => string): T[] {
-  let room = limit;
-  return items.filter((item) => {
-    const size = Buffer.byteLength(textOf(item)) + 2;
-    if (size > room) return false;
-    room -= size;
-    return true;
-  });
 }

@@ -1,9 +1,10 @@
 import type { Report } from "../model/report.js";
 import { annotation, type Properties } from "./annotation.js";
 import type { FormatOptions } from "./context.js";
-import { type Block, describeBlock, describeGap, digest, summaryLine } from "./digest.js";
+import { type Block, describeBlock, describeGap, digest } from "./digest.js";
 import { visible } from "./escape.js";
 import { repositoryPaths } from "./paths.js";
+import { summaryLine } from "./summary.js";
 
 /** GitHub shows the first ten of each level, so what was not checked goes ahead of the notes. */
 export function annotations(report: Report, options: FormatOptions): string {

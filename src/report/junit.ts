@@ -1,7 +1,8 @@
 import type { Report } from "../model/report.js";
 import type { FormatOptions } from "./context.js";
-import { type Block, describeBlock, describeGap, digest, fitting, type Gap, nameMachines } from "./digest.js";
+import { type Block, describeBlock, describeGap, digest, type Gap, nameMachines } from "./digest.js";
 import { visible, xml } from "./escape.js";
+import { fitting } from "./fitting.js";
 import { repositoryPaths } from "./paths.js";
 import { reaches } from "./status.js";
 

@@ -1,8 +1,9 @@
 import type { Report } from "../model/report.js";
 import type { Severity } from "../model/settings.js";
 import type { FormatOptions } from "./context.js";
-import { affected, type Block, digest, fitting, type Gap, nameMachines } from "./digest.js";
+import { affected, type Block, digest, type Gap, nameMachines } from "./digest.js";
 import { clip } from "./escape.js";
+import { fitting } from "./fitting.js";
 import { splitFix } from "./fix.js";
 import { code, codeBlock, prose } from "./markup.js";
 import { repositoryPaths } from "./paths.js";
