@@ -154,9 +154,9 @@ describe("files", () => {
     expect(source.line(`${directory}/two/terraform.tfvars`, 1)).toBeUndefined();
   });
 
-  test("the parser leaves no globals or handlers behind", async () => {
+  test("the parser leaves no globals behind", async () => {
     await evaluateHcl("");
-    expect(["fs", "Go"].filter((name) => name in globalThis)).toEqual([]);
+    expect(["fs", "Go", "require", "__parse_terraform_config_wasm__"].filter((name) => name in globalThis)).toEqual([]);
   });
 });
 

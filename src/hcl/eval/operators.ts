@@ -108,5 +108,6 @@ function toCommonType(value: Val, alternative: Val, scope: Scope): Val {
   if (isCollection(reveal(value))) scope.runtime.budget.spend(sizeOf(value));
   if (common) return convert(value, common);
   // With a null or unknown part, OpenTofu may find a common type where we see none.
-  return types.some(holdsAny) ? value : fault("the two results of a conditional have inconsistent types");
+  const mayAgree = types.every((type) => typeof type === "object") && types.some(holdsAny);
+  return mayAgree ? value : fault("the two results of a conditional have inconsistent types");
 }

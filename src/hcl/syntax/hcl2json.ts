@@ -1,5 +1,10 @@
-// The only module that touches @cdktf/hcl2json. Its wrapper is asynchronous, but the Go functions behind it
-// answer before they return, so that the evaluator can parse an expression at the moment it needs it.
+// The only module that touches @cdktf/hcl2json, whose version is pinned because this starts its WebAssembly directly.
+// Its own wrapper is asynchronous, patches `fs` and leaves a global `require` behind. The Go functions answer before
+// they return, so the evaluator can parse an expression at the moment that it needs it.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
 
 interface RawRange {
   readonly start: { readonly byte: number };
@@ -42,21 +47,42 @@ type GoExports = Record<"parse" | "getExpressionAst", GoFunction>;
 
 const FILE_NAME = "tfcheck-input";
 const DIAGNOSTIC = /tfcheck-input:(\d+),[\d,-]+: /;
-/** Go's loader leaves these behind, and a global `require` misleads other libraries about where they run. */
-const LEAKED_GLOBALS = ["require", "fs", "Go"];
+/** Where the Go program puts its functions when it starts. */
+const EXPORTS_GLOBAL = "__parse_terraform_config_wasm__";
+/** The unpacked program fits in one chunk, which spares the main thread a turn for each. */
+const UNPACK_CHUNK_BYTES = 8 * 1024 * 1024;
+
+interface GoRuntime {
+  readonly importObject: object;
+  run(instance: unknown): Promise<void>;
+}
+
+/** Node has it, but its types come only with the DOM's. */
+declare const WebAssembly: { instantiate(bytes: Buffer, imports: object): Promise<{ instance: unknown }> };
 
 let go: GoExports | undefined;
 let starting: Promise<void> | undefined;
 
 export function startParser(): Promise<void> {
-  starting ??= (async () => {
-    const absent = LEAKED_GLOBALS.filter((name) => !(name in globalThis));
-    const { parse } = await import("@cdktf/hcl2json");
-    await parse(FILE_NAME, "");
-    go = Reflect.get(globalThis, "__parse_terraform_config_wasm__");
-    for (const name of absent) Reflect.deleteProperty(globalThis, name);
-  })();
+  starting ??= start();
   return starting;
+}
+
+async function start(): Promise<void> {
+  const require = createRequire(import.meta.url);
+  const packed = readFileSync(require.resolve("@cdktf/hcl2json/main.wasm.gz"));
+  const program = await promisify(gunzip)(packed, { chunkSize: UNPACK_CHUNK_BYTES });
+  const borrowed = ["Go", "fs", EXPORTS_GLOBAL].filter((name) => !(name in globalThis));
+  require("@cdktf/hcl2json/wasm/wasm_exec.js");
+  const runtime: GoRuntime = new (Reflect.get(globalThis, "Go"))();
+  const { instance } = await WebAssembly.instantiate(program, runtime.importObject);
+  const [exports, previous] = [{}, Reflect.get(globalThis, EXPORTS_GLOBAL)];
+  Reflect.set(globalThis, EXPORTS_GLOBAL, exports);
+  // Runs until the program waits for calls. The promise is for its exit, which never comes.
+  void runtime.run(instance);
+  go = exports as GoExports;
+  Reflect.set(globalThis, EXPORTS_GLOBAL, previous);
+  for (const name of borrowed) Reflect.deleteProperty(globalThis, name);
 }
 
 function call(name: keyof GoExports, text: string): { error: string } | { json: string } {

@@ -41,13 +41,20 @@ function readParts(text: string, { pieces, style }: TemplateToken): Part[] {
       continue;
     }
     const [previous, stripsPrevious] = [parts.at(-1), raw[2] === "~"];
-    if (stripsPrevious && previous?.kind === "text") previous.content = previous.content.trimEnd();
+    if (stripsPrevious && previous?.kind === "text")
+      previous.content = style === "quoted" ? previous.content.trimEnd() : strippedEnd(previous.content);
     stripsNext = raw.endsWith("~}");
     const [start, end] = [piece.start + (stripsPrevious ? 3 : 2), piece.end - (stripsNext ? 2 : 1)];
     const comments = (piece.tokens ?? []).filter(({ kind }) => kind === "comment");
     parts.push({ ...piece, content: spliced(text, comments, () => " ", { start, end }).trim() });
   }
   return parts;
+}
+
+/** OpenTofu's scanner makes a piece of the newline alone when it comes two characters after a `$` or `%`. */
+function strippedEnd(content: string): string {
+  const withoutNewline = content.replace(/(?<=[$%].)\r?\n$/s, "");
+  return withoutNewline === content ? content.trimEnd() : withoutNewline;
 }
 
 /** Happens after stripping, so a line whose newline was stripped does not count as a line. */
