@@ -22,7 +22,7 @@ function connectToMaster(timeline: Timeline, { settings, unknown }: SaltConfig):
     const ports = [settings.get("publish_port").text ?? 4505, ownPort ?? settings.get("master_port").text ?? 4506];
     for (const port of ports) {
       const target = remoteOf(`salt://${/:.*:/.test(host) && !host.startsWith("[") ? `[${host}]` : host}:${port}`);
-      timeline.fetch(context, { what: "jobs from the Salt master", program: "salt-minion", purpose: "peer", target });
+      timeline.fetch(context, { what: "the Salt master", program: "salt-minion", purpose: "peer", target });
     }
   }
 }

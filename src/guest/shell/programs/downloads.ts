@@ -46,7 +46,7 @@ function download(
   for (const url of urls) {
     const target = remoteOf(url, "http");
     timeline.fetch(unsure(call.context, hidden && `some of the options of ${program} are not known`), {
-      what: `a download (${program})`,
+      what: `a file (${program})`,
       program,
       target,
       proxy: target && proxy(target),
