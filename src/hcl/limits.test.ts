@@ -38,6 +38,7 @@ test("wide and fairly deep expressions are not", async () => {
 test.each([
   ["setproduct(range(1024), range(1024), range(1024))", "", /value's size/],
   ["[for a in range(1024) : [for b in range(1024) : [for c in range(1024) : 0 if a + b + c < 0]]]", "", /steps/],
+  ['[for a in range(1, 1024) : [for b in range(1024) : "x${b / a}"]]', "", /steps/],
   ['format("%999999999s", "")', "", /string's length/],
   ['indent(999999999, "a\\nb")', "", /string's length/],
   ['replace(local.v15, "", local.v15)', chain(15, (v) => `"\${${v}}\${${v}}"`), /string's length/],
@@ -72,7 +73,7 @@ test("too many instances are refused", async () => {
     "main.tf": 'module "m" {\n source = "./m"\n count = 1000\n}',
     "m/main.tf": 'resource "t" "a" { count = 1000 }',
   });
-  expect(() => nested.evaluation.instances()).toThrow(/limit of 500000 instances/);
+  expect(() => nested.evaluation.instances()).toThrow(/limit of 200000 instances/);
 });
 
 test.each([

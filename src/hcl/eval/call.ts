@@ -7,16 +7,15 @@ import { attempt, Fault, fault, gap } from "../values/failures.js";
 import { expanded, sequence, unmarked } from "../values/read.js";
 import { derivedFrom, everyUnknown, isIdentifier, isSymbolic } from "../values/symbols.js";
 import {
-  Dict,
   firstUnknown,
   holdsSecret,
   isCollection,
   markIf,
   reveal,
   Secret,
-  Seq,
   settle,
   sizeOf,
+  surfaceOf,
   type Val,
 } from "../values/value.js";
 import type { Evaluate } from "./operators.js";
@@ -45,16 +44,16 @@ function spread(last: Val): Val[] {
 
 function invoke(builtin: Builtin, given: readonly Val[], context: CallContext): Val {
   const { budget, onSensitive } = context.runtime;
+  for (const arg of given) if (typeof arg === "string") budget.spend(sizeOf(arg));
   if (builtin.reach === "marks") return builtin.run(given, context);
   if (builtin.reach !== "deep") {
     const result = builtin.run(given.map(reveal), context);
-    if (builtin.reach === "surface")
-      budget.spend(result instanceof Seq ? result.items.length : result instanceof Dict ? result.byKey.size : 1);
+    if (builtin.reach === "surface") budget.spend(surfaceOf(result));
     const isSensitive = given.some((arg) => arg instanceof Secret);
     return markIf(isSensitive, result);
   }
   const args = given.map(expanded);
-  for (const arg of args) budget.spend(sizeOf(arg));
+  for (const arg of args) if (typeof arg !== "string") budget.spend(sizeOf(arg));
   const raw = builtin.run(args.map(unmarked), context);
   const result = typeof raw === "string" ? settle(raw) : raw;
   budget.spend(sizeOf(result));

@@ -16,13 +16,15 @@ import {
   Secret,
   Seq,
   settle,
-  sizeOf,
+  surfaceOf,
   tuple,
   type Val,
 } from "../values/value.js";
 import { call } from "./call.js";
 import { binary, conditional, unary } from "./operators.js";
 import type { Scope } from "./scope.js";
+
+const BUILDERS: ReadonlySet<Expr["kind"]> = new Set(["splat", "tuple", "object", "for", "template", "join", "binary"]);
 
 /** Throws a Fault where OpenTofu would fail. A gap makes only the innermost expression around it unknown. */
 export function evaluate(expr: Expr, scope: Scope): Val {
@@ -42,7 +44,9 @@ export function evaluate(expr: Expr, scope: Scope): Val {
 
 function orUnknown(expr: Exclude<Expr, { kind: "literal" | "name" }>, scope: Scope): Val {
   try {
-    return compute(expr, scope);
+    const value = compute(expr, scope);
+    if (BUILDERS.has(expr.kind)) scope.runtime.budget.spend(surfaceOf(value));
+    return value;
   } catch (error) {
     if (error instanceof Gap) return error.unknown;
     throw error;
@@ -74,13 +78,10 @@ function compute(expr: Exclude<Expr, { kind: "literal" | "name" }>, scope: Scope
     case "for":
       return loop(expr, scope);
     case "template":
-      return concatenate(
-        expr.parts.map((part) => evaluate(part, scope)),
-        scope,
-      );
+      return concatenate(expr.parts.map((part) => evaluate(part, scope)));
     case "join": {
       const strings = evaluate(expr.loop, scope);
-      return markIf(strings instanceof Secret, concatenate(sequence(reveal(strings)).items, scope));
+      return markIf(strings instanceof Secret, concatenate(sequence(reveal(strings)).items));
     }
     case "embedded":
       return evaluate(expr.inner, scope);
@@ -89,13 +90,12 @@ function compute(expr: Exclude<Expr, { kind: "literal" | "name" }>, scope: Scope
   }
 }
 
-function concatenate(parts: readonly Val[], scope: Scope): Val {
+function concatenate(parts: readonly Val[]): Val {
   let joined = "";
   for (const part of parts) {
     joined += textWithHoles(reveal(part));
     checkLength(joined.length);
   }
-  scope.runtime.budget.spend(sizeOf(joined));
   const isSensitive = parts.some((part) => part instanceof Secret);
   return markIf(isSensitive, settle(joined));
 }

@@ -3,9 +3,9 @@ import { convert } from "../values/convert.js";
 import { fault } from "../values/failures.js";
 import { derivedFrom } from "../values/symbols.js";
 import { markIf, reveal, Secret, type Type } from "../values/value.js";
-import { anything, type Builtins, fixed } from "./define.js";
+import { anything, type Builtins, fixed, walking } from "./define.js";
 
-const to = (type: Type) => fixed([anything], (value) => convert(value, type), "surface");
+const to = (type: Type) => walking((value) => convert(value, type));
 
 export const conversionFunctions: Builtins = {
   tostring: to("string"),

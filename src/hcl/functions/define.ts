@@ -1,6 +1,6 @@
 import type { Runtime } from "../eval/scope.js";
 import { fault } from "../values/failures.js";
-import type { Dict, Val } from "../values/value.js";
+import { type Dict, sizeOf, type Val } from "../values/value.js";
 
 export interface CallContext {
   readonly runtime: Runtime;
@@ -56,6 +56,15 @@ export function variadic<Args extends unknown[], Rest>(
     reach,
     run: (args, context) => body(...readArguments(parameters, args), args.slice(parameters.length).map(rest), context),
   };
+}
+
+/** A function of one argument that leaves marks where they are, but has to go through all of it. */
+export function walking(body: (value: Val) => Val): Builtin {
+  const run = (value: Val, { runtime }: CallContext) => {
+    runtime.budget.spend(sizeOf(value));
+    return body(value);
+  };
+  return fixed([anything], run, "surface");
 }
 
 export function atLeastOne<T>(items: readonly T[]): [T, ...T[]] {

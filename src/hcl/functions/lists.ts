@@ -21,7 +21,7 @@ import {
   type Type,
   type Val,
 } from "../values/value.js";
-import { anything, atLeastOne, type Builtins, fixed, variadic } from "./define.js";
+import { anything, atLeastOne, type Builtins, fixed, variadic, walking } from "./define.js";
 import { characters } from "./strings.js";
 
 /** OpenTofu's own limit. */
@@ -177,7 +177,7 @@ export const listFunctions: Builtins = {
   compact: fixed([anything], (value) => loneUnknown([value]) ?? compact(strings(value))),
   concat: variadic([], anything, concat, "surface"),
   element: fixed([anything, integer], element, "selection"),
-  flatten: fixed([anything], flatten, "surface"),
+  flatten: walking(flatten),
   length: fixed([anything], length, "selection"),
   one: fixed([anything], one, "selection"),
   range: variadic([], number, range),

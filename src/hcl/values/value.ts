@@ -2,9 +2,17 @@
 // map or object; exact numbers.
 import { asHole, hasHole, holesIn } from "../../model/holes.js";
 import { type Marked, Unknown } from "../../model/value.js";
-import { CHARACTERS_PER_STEP, MAX_NESTING, MAX_STRING_LENGTH, MAX_VALUE_SIZE } from "../limits.js";
+import {
+  CHARACTERS_PER_STEP,
+  MAX_NESTING,
+  MAX_STRING_LENGTH,
+  MAX_VALUE_SIZE,
+  STEPS_PER_FRACTION,
+  STEPS_PER_LIST,
+  STEPS_PER_MAP,
+} from "../limits.js";
 import { overLimit } from "./failures.js";
-import type { Num } from "./number.js";
+import { BigFloat, type Num } from "./number.js";
 
 export type Val = null | boolean | string | Num | Unknown | Secret | Seq | Dict | Lazy;
 
@@ -119,7 +127,15 @@ export function isCollection(value: Val | undefined): value is Seq | Dict {
 export function sizeOf(value: Val): number {
   if (typeof value === "string") return 1 + Math.floor(value.length / CHARACTERS_PER_STEP);
   if (value instanceof Collection) return value.size;
+  if (value instanceof BigFloat) return STEPS_PER_FRACTION;
   return value instanceof Secret ? sizeOf(value.value) : 1;
+}
+
+/** The cost of making the value from parts that exist already. */
+export function surfaceOf(value: Val): number {
+  if (value instanceof Seq) return STEPS_PER_LIST + value.items.length;
+  if (value instanceof Dict) return STEPS_PER_MAP + 2 * value.byKey.size;
+  return value instanceof Secret ? surfaceOf(value.value) : sizeOf(value);
 }
 
 export function checkSize(size: number): void {
