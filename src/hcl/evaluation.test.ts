@@ -345,6 +345,7 @@ describe("dependencies", () => {
       }
       module "gone" { source = "org/gone/aws" }
       resource "t" "by_output" { v = module.m[0].id }
+      resource "t" "by_constant" { v = module.m[0].constant }
       resource "t" "by_index" { v = module.m[length("")].id }
       resource "t" "by_module" { depends_on = [module.m] }
       resource "t" "by_missing" { v = module.gone.id }
@@ -362,14 +363,16 @@ describe("dependencies", () => {
       variable "net" {}
       resource "t" "uses" { v = var.net }
       resource "t" "aside" {}
+      output "constant" { value = 1 }
       output "id" { value = t.uses.id }`,
   };
-  const whole = ["data.t.size", "module.m.t.aside", "module.m.t.uses", "t.gate", "t.net"];
+  const whole = ["module.m.t.aside", "module.m.t.uses", "t.net"];
 
   test.each([
     ["module.m.t.uses", ["data.t.size", "t.gate", "t.net"], true],
     ["module.m.t.aside", ["data.t.size", "t.gate"], true],
-    ["t.by_output", ["data.t.size", "module.m.t.uses", "t.gate"], true],
+    ["t.by_output", ["module.m.t.uses"], true],
+    ["t.by_constant", ["data.t.size", "t.gate"], true],
     ["t.by_index", whole, true],
     ["t.by_module", whole, true],
     ["t.by_missing", [], false],

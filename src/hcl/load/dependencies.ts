@@ -108,21 +108,25 @@ export class DependencyGraph {
   }
 
   private output(node: ModuleNode, block: Block): Vertex {
-    return this.vertex(`output ${node.prefix}${block.labels[0]}`, () => [
-      ...this.targets(node, this.inBlock(block)),
-      this.expansion(node),
-    ]);
+    const id = `output ${node.prefix}${block.labels[0]}`;
+    return this.vertex(id, () => this.withExpansion(node, this.targets(node, this.inBlock(block))));
   }
 
   private whole(node: ModuleNode): Vertex {
     const { resources, outputs, calls, variables } = node.module;
-    return this.vertex(`whole ${node.prefix}`, () => [
-      ...[...resources.keys()].flatMap((key) => this.resource(node.prefix + key) ?? []),
-      ...[...outputs.values()].map((block) => this.output(node, block)),
-      ...[...calls.keys()].flatMap((name) => this.inModule(node, name, undefined) ?? []),
-      ...[...variables.keys()].flatMap((name) => this.target(node, ["var", name]) ?? []),
-      this.expansion(node),
-    ]);
+    return this.vertex(`whole ${node.prefix}`, () =>
+      this.withExpansion(node, [
+        ...[...resources.keys()].flatMap((key) => this.resource(node.prefix + key) ?? []),
+        ...this.targets(node, [...outputs.values()].flatMap(this.inBlock)),
+        ...[...calls.keys()].flatMap((name) => this.inModule(node, name, undefined) ?? []),
+        ...[...variables.keys()].flatMap((name) => this.target(node, ["var", name]) ?? []),
+      ]),
+    );
+  }
+
+  /** A block of the module implies it. Saying so again would make a chain of `depends_on` quadratic. */
+  private withExpansion(node: ModuleNode, edges: Vertex[]): Vertex[] {
+    return edges.some(({ address }) => address) ? edges : [...edges, this.expansion(node)];
   }
 
   /** What everything in a module waits for: whatever decides that it exists, and the `depends_on` of its call. */
