@@ -32,6 +32,20 @@ test.each([
   ["Ignition asking for a taken uid", { steps: [ignition("app", 981)] }, "error"],
   ["Ignition freeing the uid first", { steps: [ignition("unbound", 900), ignition("app", 981)] }, ""],
   ["a primary gid that became another user's", { before: image("old", {}), pins: [userPin("web", 970, 976)] }, "error"],
+  [
+    "a primary gid that became a group's with no user",
+    {
+      before: image("old", {}),
+      after: { ...after, groups: { input: { gid: 976 } } },
+      pins: [userPin("web", 970, 976)],
+    },
+    "error",
+  ],
+  [
+    "a primary gid whose group is pinned and now baked in",
+    { before: image("old", {}), pins: [groupPin("unbound", 976), userPin("web", 970, 976)] },
+    "",
+  ],
   ["a primary gid that was always shared", { before: after, pins: [userPin("web", 970, 976)] }, ""],
   ["an unresolved pin", { pins: [userPin("web", undefined, undefined, { unresolved: "x" })] }, "unchecked"],
   ["no manifest", { after: undefined, volumes: [], pins: [userPin("web", 970)] }, "unchecked"],

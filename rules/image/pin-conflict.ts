@@ -15,7 +15,7 @@ interface Conflict {
   /** What the pin asks for, and what the image gives to whom. */
   readonly wants: string;
   readonly finds: string;
-  /** Set for a user's gid that is another user's own group, which may be meant. */
+  /** Set for a user's gid that is another group's, which may be meant. */
   readonly sharedGroup?: { readonly name: string; readonly gid: number };
 }
 
@@ -46,14 +46,15 @@ function takenId(pin: AnyPin, image: Manifest, earlier: readonly AnyPin[]): Conf
   return holder === undefined ? [] : [{ pin, wants: `${field} ${id}`, finds: `${field} ${id} to ${showName(holder)}` }];
 }
 
-/** A primary group may be shared, as `users` is, so only another user's own group is someone else's. */
-function takenPrimaryGroup(pin: AnyPin, image: Manifest): Conflict[] {
+/** A primary group may be shared, so this is a conflict only if no pin names that group, and it is new: see `isReal`. */
+function takenPrimaryGroup(pin: AnyPin, image: Manifest, pins: readonly AnyPin[]): Conflict[] {
   const { gid } = pin;
   if (pin.kind !== "user" || pin.step || !gid || own(image.users, pin.name)) return [];
-  const name = holdersOf(image, "group", gid).find(
-    (group) => group !== pin.name && own(image.users, group)?.gid === gid,
-  );
-  if (name === undefined) return [];
+  const holders = holdersOf(image, "group", gid);
+  const isMeant = (group: string) =>
+    group === pin.name || pins.some((other) => other.kind === "group" && other.name === group && other.gid === gid);
+  const [name] = holders;
+  if (name === undefined || holders.some(isMeant)) return [];
   return [{ pin, wants: `gid ${gid}`, finds: `gid ${gid} to ${showName(name)}`, sharedGroup: { name, gid } }];
 }
 
@@ -62,7 +63,7 @@ const conflictsWith = memoize((image: Manifest) =>
     pins.flatMap((pin, at) => [
       ...disagreements(pin, image),
       ...takenId(pin, image, pins.slice(0, at)),
-      ...takenPrimaryGroup(pin, image),
+      ...takenPrimaryGroup(pin, image, pins),
     ]),
   ),
 );

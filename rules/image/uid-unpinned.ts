@@ -12,7 +12,7 @@ const showVolumes = (holdings: readonly Holding[]) => listOf(holdings.map(showHo
 
 function* unpinnedOwners(instance: Instance, comparison: Comparison, holding: Holding): Iterable<Verdict> {
   const owners: { name: string; because: string }[] = [];
-  for (const { name, outcome, ownership } of stakesIn(holding.layout, comparison)) {
+  for (const { name, outcome, ownership } of stakesIn(comparison)(holding.layout)) {
     if (outcome.kind !== "unpinned" || !ownership) continue;
     if (outcome.doubt) yield { unchecked: `${showName(name)} ${outcome.doubt}` };
     else owners.push({ name, because: ownership.because });

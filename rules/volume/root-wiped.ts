@@ -1,6 +1,5 @@
 import { showSwap } from "../../src/images/swap/swap.js";
 import { defineRule } from "../../src/model/rule.js";
-import { Unknown } from "../../src/model/value.js";
 
 export default defineRule({
   id: "volume/root-wiped",
@@ -8,13 +7,7 @@ export default defineRule({
   severity: "note",
   *check(instance) {
     const { change, image } = instance;
-    if (change !== "rebuild" || image.root === "volume") return;
-    if (image.root instanceof Unknown) {
-      yield {
-        unchecked: `a rebuild erases a local root disk, and the kind of root is not known: ${image.root.reason}`,
-      };
-      return;
-    }
+    if (change !== "rebuild") return;
     yield {
       message: "The plan shows an in-place update, but it rebuilds the instance and erases its root disk.",
       evidence: image.swapped === true ? [`the image changes ${showSwap(instance)}`] : [],

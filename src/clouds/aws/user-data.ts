@@ -19,18 +19,16 @@ const ATTRIBUTES = ["user_data", "user_data_base64"];
 const HASHING: Hashing = { digest: (text) => sha1(decodeBase64(text) ?? text), digestOfEncoded: sha1 };
 
 const isTemplate = ({ type }: Resource) => type.endsWith("aws_launch_template");
-const hashingOf = (holder: Resource, name: string) =>
-  name === "user_data" && !isTemplate(holder) ? HASHING : undefined;
 
 export function userDataOf(stack: Stack, launch: Launch): UserData {
   const { machine, unresolved } = launch;
   const holder = holderOf(launch, ATTRIBUTES) ?? machine;
   const name = holder.get("user_data_base64") ? "user_data_base64" : "user_data";
-  const argument = recoverArgument(stack, holder, name, hashingOf(holder, name));
+  const mayBeHashed = name === "user_data" && !isTemplate(holder);
+  const argument = recoverArgument(stack, holder, name, mayBeHashed ? HASHING : undefined);
   const payload = payloadOf(argument ?? (unresolved ? new Unknown(unresolved) : null));
-  const changes = ATTRIBUTES.map((attribute) => argumentChanges(holder, attribute, hashingOf(holder, attribute)));
-  const changed = changes.includes(true) || (changes.find((change) => change instanceof Unknown) ?? false);
-  const inPlace = changed && holder.type === INSTANCE && holder.action === "update";
+  const changed = argumentChanges(holder, ATTRIBUTES, HASHING);
+  const inPlace = changed && argument !== null && holder.type === INSTANCE && holder.action === "update";
   const fix = "Set user_data_replace_on_change = true, so that a change makes a new instance, or apply with -replace.";
   return {
     content: withCtConfig(stack, payload.content),

@@ -91,7 +91,7 @@ export class Volumes {
     const blocks = machine.get("ebs_block_device");
     const unknownBlocks = blocks instanceof Unknown ? [`its ebs_block_device list is not known: ${blocks.reason}`] : [];
     return {
-      volumes: [...lost, ...inline, ...templated, ...this.attachments.attachedTo(machine)],
+      volumes: [...lost, ...inline, ...templated, ...this.attachments.attachedTo(machine, machine.isNew)],
       gaps: machine.type === INSTANCE ? [...unknownBlocks, ...this.attachments.gapsOf(machine)] : [],
     };
   }

@@ -31,20 +31,18 @@ export function metadataOf(instance: Resource): Metadata {
   };
 }
 
-export function userDataOf(stack: Stack, instance: Resource, boots: boolean): UserData {
+export function userDataOf(stack: Stack, instance: Resource): UserData {
   const argument = recoverArgument(stack, instance, "user_data", HASHING);
   const { content, bytes, encoded } = payloadOf(argument);
   const sent = encoded && typeof argument === "string" ? argument.length : Math.ceil(bytes / 3) * 4;
-  const changed = argumentChanges(instance, "user_data", HASHING);
   const tooLarge = {
     reason: `it is ${sent} characters after base64, and Nova accepts at most ${MAX_ENCODED}`,
     fix: "Keep it to 49149 bytes before base64: compress it with base64gzip(), or fetch the large parts at boot.",
   };
   return {
     content: withCtConfig(stack, content),
-    changed,
+    changed: argumentChanges(instance, ["user_data"], HASHING),
     refusal: sent > MAX_ENCODED ? tooLarge : undefined,
-    changedInPlace: changed && !boots ? { fix: `Replace the instance: -replace='${instance.address}'.` } : undefined,
     site: { address: instance.address, path: ["user_data"] },
   };
 }

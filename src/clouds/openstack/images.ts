@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ImageRef, MachineImage } from "../../model/machine.js";
 import { type Path, Unknown, type Value } from "../../model/value.js";
-import { knownText, readText } from "../../stack/read.js";
+import { asBlocks, knownText, readText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
 import { lazy } from "../../support/collections.js";
 import { imagesDiffer } from "../shared/changes.js";
@@ -69,8 +70,11 @@ export class Images {
     const written = named[0] ?? (instance.configures("image_name") ? "image_name" : "image_id");
     const path = root && instance.isNew && named.length === 0 ? [...root.path, "uuid"] : [written];
     const site = { address: instance.address, path };
-    if (before && !instance.isNew && changed.length === 0)
-      return { after: before, before, swapped: false, ignored: this.#ignored(instance, before), root: "local", site };
+    if (before && !instance.isNew && changed.length === 0) {
+      const unchanged = { after: before, before, swapped: false, root: "local" } as const;
+      const cause = isRebuilt(instance) ? { ...site, path: ["personality"] } : site;
+      return { ...unchanged, ignored: this.#ignored(instance, before), site: cause };
+    }
     const after = written === "image_name" ? this.#byName(instance, before) : this.#byId(instance, path, before);
     return { after, before, swapped: this.#swapped(instance, path, before, after), root: "local", site };
   }
@@ -165,6 +169,15 @@ function isImage(image: Image | undefined): image is ImageRef {
   return image !== undefined && !(image instanceof Unknown);
 }
 
-export function isRebuilt(instance: Resource, image: MachineImage): boolean {
-  return image.root === "local" ? changedInPlace(instance).length > 0 : image.rejectedRebuild !== undefined;
+/** Whether an update gives the instance a fresh root disk. Nova rejects that for a root volume, or leaves it as it is. */
+export function isRebuilt(instance: Resource): boolean {
+  if (instance.action !== "update") return false;
+  const { root } = blockDevicesBefore(instance);
+  if (root && !isLocalImage(root)) return false;
+  return changedInPlace(instance).length > 0 || personalityChanges(instance);
+}
+
+function personalityChanges(instance: Resource): boolean {
+  const planned = instance.planned("personality") ?? null;
+  return planned instanceof Unknown || !isDeepStrictEqual(asBlocks(planned), asBlocks(instance.before("personality")));
 }

@@ -19,10 +19,9 @@ export function machinesIn(stack: Stack): Machine[] {
   const images = new Images(stack);
   const connectivityOf = connectivityIn(stack);
   return instances.map((instance) => {
-    const { volumes, gaps } = volumesOf(stack, attachments, instance);
-    const image = images.of(instance, attachments.predecessorOf(instance, volumes));
-    const rebuilt = isRebuilt(instance, image);
+    const rebuilt = isRebuilt(instance);
     const boots = instance.isNew || rebuilt;
+    const { volumes, gaps } = volumesOf(stack, attachments, instance, boots);
     const keyPair = readText(instance, "key_pair");
     return {
       address: instance.address,
@@ -31,9 +30,9 @@ export function machinesIn(stack: Stack): Machine[] {
       cloud: OPENSTACK,
       change: rebuilt ? "rebuild" : changeOf(instance),
       boots,
-      image,
+      image: images.of(instance, attachments.predecessorOf(instance, volumes)),
       metadata: metadataOf(instance),
-      userData: userDataOf(stack, instance, boots),
+      userData: userDataOf(stack, instance),
       keyPair: keyPair instanceof Unknown ? keyPair : keyPair !== undefined,
       volumes,
       volumeGaps: gaps,

@@ -36,6 +36,7 @@ export function volumesOf(
   stack: Stack,
   attachments: Attachments,
   instance: Resource,
+  boots: boolean,
 ): { volumes: Volume[]; gaps: string[] } {
   const after = blockDevicesAfter(instance);
   const site = ({ path }: BlockDevice) => ({ address: instance.address, path });
@@ -64,7 +65,7 @@ export function volumesOf(
     return [{ ...base, fate: instance.isNew ? "new" : "kept" }];
   });
 
-  const present = [...mapped, ...attachments.attachedTo(instance)];
+  const present = [...mapped, ...attachments.attachedTo(instance, boots)];
   const surviving = present.filter(({ id }) => id === undefined || !lost.some((volume) => volume.id === id));
   const unknownBlocks = after instanceof Unknown ? [`its block_device list is not known: ${after.reason}`] : [];
   return { volumes: [...lost, ...surviving], gaps: [...unknownBlocks, ...attachments.gapsOf(instance)] };

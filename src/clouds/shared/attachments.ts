@@ -48,11 +48,11 @@ export class Attachments {
       for (const machine of machines) remember(this.#possible, machine, (): string[] => []).push(doubt);
   }
 
-  attachedTo(machine: Resource): Volume[] {
+  attachedTo(machine: Resource, boots: boolean): Volume[] {
     return (this.#byMachine.get(machine) ?? []).map((attachment) => {
       const device = knownText(attachment.get(this.schema.device)) ?? knownText(attachment.before(this.schema.device));
       const site = { address: attachment.address };
-      const lateAttachment = attachment.isNew && machine.isNew ? site : undefined;
+      const lateAttachment = attachment.isNew && boots ? site : undefined;
       return { ...this.identify(attachment, ["volume_id"]), devices: device ? [device] : [], site, lateAttachment };
     });
   }

@@ -1,6 +1,6 @@
 // Recovers user data, which plans hold as a hash or not at all, and proves it against the hash.
 import { createHash } from "node:crypto";
-import { hasHole, splitAtHoles } from "../../model/holes.js";
+import { hasHole, holesIn, splitAtHoles } from "../../model/holes.js";
 import type { UserData } from "../../model/machine.js";
 import { Encoded, Unknown, type Value } from "../../model/value.js";
 import { withLf } from "../../stack/join.js";
@@ -105,14 +105,25 @@ function knownBytes(text: string): number {
   return Buffer.byteLength(splitAtHoles(text).join(""));
 }
 
-/** Whether an existing resource's attribute changes. A provider upgrade may turn a hash into the text itself. */
-export function argumentChanges(resource: Resource, name: string, hashing?: Hashing): boolean | Unknown {
+/**
+ * Whether an existing resource gets other user data, in whichever of the attributes `names` holds it.
+ * Digests are compared, since a provider upgrade may turn a hash into the text itself.
+ */
+export function argumentChanges(resource: Resource, names: readonly string[], hashing: Hashing): boolean | Unknown {
   if (resource.action !== "update" && resource.action !== "replace") return false;
-  const stored = (value: Value) => {
-    const text = typeof value === "string" ? value : "";
-    return hashing && !isHash(text) ? hashing.digest(text) : text;
-  };
-  const planned = resource.planned(name) ?? null;
-  if (planned instanceof Unknown && resource.configures(name) !== false) return planned;
-  return stored(planned) !== stored(resource.before(name));
+  const digestOf = (text: string) => (isHash(text) ? text : hashing.digest(text));
+  const before =
+    names.map((name) => asArgument(resource.before(name))).findLast((one) => typeof one === "string") ?? "";
+  const isSet = (name: string) => !(resource.planned(name) instanceof Unknown) || resource.configures(name) !== false;
+  const after =
+    names
+      .filter(isSet)
+      .map((name) => asArgument(resource.get(name)))
+      .findLast((one) => one !== null) ?? "";
+  if (typeof after === "string" && !hasHole(after)) return before !== after && digestOf(before) !== digestOf(after);
+  const { content } = payloadOf(after);
+  const old = isHash(before) ? undefined : (payloadOf(before).content ?? "");
+  if (typeof content !== "string") return content instanceof Unknown ? content : false;
+  const isEdited = typeof old === "string" && !splitAtHoles(content).every((piece) => old.includes(piece));
+  return isEdited || (holesIn(content)[0] ?? new Unknown("it is known only after apply"));
 }

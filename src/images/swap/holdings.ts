@@ -1,9 +1,10 @@
 import path from "node:path";
+import type { MountStep } from "../../model/boot.js";
 import { hasHole } from "../../model/holes.js";
 import type { Volume } from "../../model/machine.js";
 import type { Instance, Model } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
-import { unique } from "../../support/collections.js";
+import { memoize, remember, unique } from "../../support/collections.js";
 import { matchesResource } from "../../support/glob.js";
 import { type DiskUse, diskUses } from "./placement.js";
 
@@ -13,7 +14,7 @@ interface Mount extends Omit<DiskUse, "step"> {
   readonly isBind: boolean;
 }
 
-/** All that says who owns a volume's data. */
+/** All that says who owns a volume's data. Volumes that are laid out alike share one, and what follows from it. */
 export interface Layout {
   /** From tfcheck.yaml. */
   readonly declared?: readonly string[];
@@ -35,17 +36,17 @@ export function isWithin(file: string, directory: string): boolean {
   return file === directory || file.startsWith(`${directory}/`);
 }
 
+const normalPoint = memoize(({ mountPoint }: MountStep) => path.posix.resolve(mountPoint));
+
 function mountsOf(instance: Instance): Mount[] {
   const deepestFirst: Mount[] = [];
-  for (const { step, ...match } of diskUses(instance)) {
+  for (const use of diskUses(instance)) {
+    const { step } = use;
     if (step.kind !== "mount" || !/^\/./.test(step.mountPoint)) continue;
     // A bind mount shows whichever volume its source directory is on.
     const source = deepestFirst.find(({ point }) => isWithin(step.device, point));
-    deepestFirst.unshift({
-      ...(source ?? match),
-      isBind: source !== undefined,
-      point: path.posix.resolve(step.mountPoint),
-    });
+    const { volumes, certain } = source ?? use;
+    deepestFirst.unshift({ volumes, certain, isBind: source !== undefined, point: normalPoint(step) });
     deepestFirst.sort((a, b) => b.point.length - a.point.length);
   }
   return deepestFirst;
@@ -70,17 +71,26 @@ function layoutOf(volume: Volume, all: readonly Mount[], declared: Layout["decla
   return { declared, isState, mounts };
 }
 
+const layoutsUnder = memoize((_settings: Settings) => new Map<string, Layout>());
+
+const holdingsUnder = memoize((settings: Settings) =>
+  memoize((instance: Instance): readonly Holding[] => {
+    const kept = instance.volumes.filter(({ fate }) => fate === "kept");
+    const mounts = kept.length > 0 ? mountsOf(instance) : [];
+    return kept.flatMap((volume) => {
+      const declared = declaredOwners(settings, volume);
+      if (declared?.length === 0) return [];
+      const found = layoutOf(volume, mounts, declared);
+      const layout = remember(layoutsUnder(settings), JSON.stringify(found), () => found);
+      const mountPoint = layout.mounts.findLast(({ shows }, at) => shows === "volume" && !mounts[at]?.isBind)?.point;
+      return [{ volume, mountPoint, layout }];
+    });
+  }),
+);
+
 /** Kept volumes, apart from those declared to have no owners. */
-export function holdingsOf(instance: Instance, { settings }: Model): Holding[] {
-  const kept = instance.volumes.filter(({ fate }) => fate === "kept");
-  const mounts = kept.length > 0 ? mountsOf(instance) : [];
-  return kept.flatMap((volume) => {
-    const declared = declaredOwners(settings, volume);
-    if (declared?.length === 0) return [];
-    const layout = layoutOf(volume, mounts, declared);
-    const mountPoint = layout.mounts.findLast(({ shows }, at) => shows === "volume" && !mounts[at]?.isBind)?.point;
-    return [{ volume, mountPoint, layout }];
-  });
+export function holdingsOf(instance: Instance, { settings }: Model): readonly Holding[] {
+  return holdingsUnder(settings)(instance);
 }
 
 /** Whether user data mounts the volume somewhere that is not known. */

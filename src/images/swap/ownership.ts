@@ -1,5 +1,5 @@
 import path from "node:path";
-import { memoize, remember, unique } from "../../support/collections.js";
+import { memoize, unique } from "../../support/collections.js";
 import { isStatefulService, stateDirectories } from "../stateful.js";
 import { homesOf, type Outcome } from "./accounts.js";
 import { isWithin, type Layout } from "./holdings.js";
@@ -42,15 +42,12 @@ function inferredOwnership(layout: Layout, name: string, homes: readonly string[
   return reasons.find(({ certain }) => certain) ?? reasons[0];
 }
 
-// A cluster's machines have volumes of their own, laid out alike.
-const stakes = memoize((_comparison: Comparison) => new Map<string, readonly Stake[]>());
-
-export function stakesIn(layout: Layout, comparison: Comparison): readonly Stake[] {
-  return remember(stakes(comparison), JSON.stringify(layout), () =>
+export const stakesIn = memoize((comparison: Comparison) =>
+  memoize((layout: Layout): readonly Stake[] =>
     (layout.declared ?? comparison.affected).map((name) => ({
       name,
       outcome: comparison.outcome(name),
       ownership: layout.declared ? DECLARED : inferredOwnership(layout, name, homesOf(comparison, name)),
     })),
-  );
-}
+  ),
+);

@@ -38,15 +38,12 @@ function labelOf(step: FormatStep | MountStep): string | undefined {
   return step.kind === "format" ? step.label : LABEL.exec(step.device)?.[1];
 }
 
+const asWords = (text: string) => `-${text.toLowerCase()}-`.replace(/[^a-z0-9]+/g, "-");
+
 /** `dev-state` and `volume.this["state"]` are both named after the label `state`. */
 function isNamedAfter({ name, address }: Volume, label: string): boolean {
-  const words = (text: string) =>
-    `-${text
-      .toLowerCase()
-      .split(/[^a-z0-9]+/)
-      .filter(Boolean)
-      .join("-")}`;
-  return [name, address].some((text) => text !== undefined && words(text).endsWith(words(label)));
+  const ending = asWords(label);
+  return [name, address].some((text) => text !== undefined && asWords(text).endsWith(ending));
 }
 
 function isIdentifiedBy({ id, address, site }: Volume, device: string): boolean {
@@ -136,7 +133,10 @@ class Matcher {
 export const diskUses = memoize((instance: Instance): readonly DiskUse[] => {
   const steps = instance.boot.steps.filter((step) => step.kind === "format" || step.kind === "mount");
   const matcher = new Matcher(instance, steps);
-  return steps.map((step) => ({ step, ...matcher.match(step.device) }));
+  return steps.map((step) => {
+    const { volumes, certain } = matcher.match(step.device);
+    return { step, volumes, certain };
+  });
 });
 
 /** Why the user data may mount, format or create more than the boot's steps show. */
