@@ -74,10 +74,16 @@ describe("who owns an undeclared volume", () => {
     expect(verdictsOf(rule, { ...app, userData })[0].fix).toContain("volume=/mnt/data;");
   });
 
-  test("a mount that may be either of two volumes is one warning", () => {
-    expect(levels({ ...app, volumes: [volume("a"), volume("b")], userData: mounting(["UUID=1", "/srv"]) })).toBe(
-      "warning",
-    );
+  test("a mount that may be either of two volumes is an error only when both are kept", () => {
+    const machine = (fate) => ({
+      ...app,
+      volumes: [volume("a"), volume("b", { fate })],
+      userData: mounting(["UUID=1", "/srv"]),
+    });
+    expect(verdictsOf(rule, machine("kept"))).toMatchObject([
+      { level: "error", message: expect.stringContaining("volume a or b away from app") },
+    ]);
+    expect(levels(machine("new"))).toBe("warning");
   });
 
   test("an unknown mount point or user data leaves it unchecked", () => {

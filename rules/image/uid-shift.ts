@@ -4,6 +4,7 @@ import {
   type Holding,
   hasUnknownMount,
   holdingsOf,
+  jointHolding,
   ownersSnippet,
   showHolding,
 } from "../../src/images/swap/holdings.js";
@@ -65,16 +66,24 @@ function unplacedVolume(instance: Instance, holding: Holding, unrelated: readonl
   return [{ unchecked: `the ids of ${showNames(unrelated)} change, and ${where}; declare its owners in tfcheck.yaml` }];
 }
 
-function compared(instance: Instance, comparison: Comparison, holdings: readonly Holding[]): Verdict[] {
+function compared(instance: Instance, model: Model, comparison: Comparison): Verdict[] {
+  const holdings = holdingsOf(instance, model);
   const on = ({ layout }: Holding) => shiftsIn(comparison)(layout);
   const verdicts: Verdict[] = [];
+  const reported = new Set<string>();
+  const report = (holding: Holding, owners: readonly Shift[]) => {
+    if (owners.length > 0) verdicts.push(ownersFault(instance, comparison, holding, owners));
+    for (const { name } of owners) reported.add(name);
+  };
+  const unreported = (shifts: readonly Shift[]) => shifts.filter(({ name }) => !reported.has(name));
   for (const holding of holdings) {
     const { owners, unrelated, unknown } = on(holding);
-    if (owners.length > 0) verdicts.push(ownersFault(instance, comparison, holding, owners));
+    report(holding, owners);
     verdicts.push(...unplacedVolume(instance, holding, unrelated), ...unknown.map(({ text }) => ({ unchecked: text })));
   }
-  const isReported = ({ name }: Shift) => holdings.some((other) => on(other).owners.some((one) => one.name === name));
-  const suspectsOn = (holding: Holding) => on(holding).suspects.filter((shift) => !isReported(shift));
+  const joint = jointHolding(instance, model);
+  if (joint) report(joint, unreported(on(joint).owners));
+  const suspectsOn = (holding: Holding) => unreported(on(holding).suspects);
   const doubtful = holdings.filter((holding) => suspectsOn(holding).length > 0);
   if (doubtful.length > 0) verdicts.push(suspectsFault(instance, doubtful, doubtful.flatMap(suspectsOn)));
   return verdicts;
@@ -111,6 +120,6 @@ export default defineRule({
       yield {
         unchecked: `the image changes ${showSwap(instance)}, and which volumes are kept is not known: ${unknown}`,
       };
-    if (comparison) yield* compared(instance, comparison, holdings);
+    if (comparison) yield* compared(instance, model, comparison);
   },
 });

@@ -36,6 +36,12 @@ test.each([
   ["a numbered partition, in changed user data", { userData: fsSetup(1), changed: true }, "unchecked"],
   ["a format of a new volume", { userData: always, ...fated("new") }, "note"],
   ["a format of the ephemeral disk", { userData: fsSetup("none", "ephemeral0") }, ""],
+  ["a format of a scratch disk by name", { userData: always, scratchDevices: ["/dev/vdb"] }, ""],
+  [
+    "a format of an NVMe disk that may be instance store",
+    { userData: fsSetup("none", "/dev/nvme2n1"), scratchDevices: ["/dev/nvme1n1"] },
+    "unchecked",
+  ],
   ["a format of an unknown device", { userData: fsSetup("none", hole(unknown)) }, "unchecked"],
   [
     "a format that may hit a new or a kept volume",

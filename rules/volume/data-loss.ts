@@ -54,7 +54,8 @@ function* formatVerdicts(instance: Instance, step: FormatStep, { volumes, certai
   if (atRisk.length === 0) {
     const [gap] = instance.volumeGaps;
     if (!certain && gap) yield undecided(`and the instance's volumes are not all known: ${gap}`);
-    else if (certain && volumes.length > 0 && step.destroys === "always") yield reformatted(instance, step, volumes);
+    else if (certain && volumes.some(({ address }) => address) && step.destroys === "always")
+      yield reformatted(instance, step, volumes);
   } else if (!certain || volumes.some(({ fate }) => fate !== "kept")) {
     yield undecided(`which may be a kept volume (${showVolumes(atRisk)}); name it by its /dev/disk/by-id path`);
   } else if (step.destroys === "if-different") {

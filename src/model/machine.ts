@@ -23,6 +23,8 @@ export interface Machine {
   readonly volumes: readonly Volume[];
   /** Why the machine may have volumes that `volumes` lacks. */
   readonly volumeGaps: readonly string[];
+  /** The `/dev` names of local disks that keep nothing. An NVMe name stands for any, as their order is not fixed. */
+  readonly scratchDevices?: readonly string[];
   readonly network: Connectivity;
 }
 

@@ -30,6 +30,24 @@ describe("user data", () => {
     expect((await changedInPlace("#!/bin/sh\nfalse\n")).fix).toContain("user_data_replace_on_change");
     expect(await changedInPlace(SCRIPT)).toBeUndefined();
   });
+
+  test.each([
+    ["moved to user_data_base64", { user_data: null, user_data_base64: encodeBase64(SCRIPT) }],
+    ["removed", { user_data: null }],
+  ])("that is %s has no new version to run", async (_, edits) => {
+    const { userData } = await machineOf([update(NODE, { id: "i", user_data: SCRIPT }, edits)]);
+    expect(userData.changedInPlace).toBeUndefined();
+  });
+
+  test.each([
+    ["true", expect.any(Unknown)],
+    ["false", true],
+  ])("with an unknown part has changed only if its known text has: %s", async (command, changed) => {
+    const changes = [create("aws_eip.a"), update(NODE, { id: "i", user_data: "true: 1" }, { user_data: UNKNOWN })];
+    const plan = planOf(changes, { expressions: { [NODE]: { user_data: refers("aws_eip.a.id") } } });
+    const hcl = `resource "aws_eip" "a" {}\nresource "aws_instance" "node" { user_data = "${command}: \${aws_eip.a.id}" }`;
+    expect((await machinesOf(plan, { "main.tf": hcl }))[0].userData.changed).toEqual(changed);
+  });
 });
 
 describe("an autoscaling group", () => {
@@ -55,9 +73,14 @@ describe("an autoscaling group", () => {
     expect(userData.content).toEqual(judged ? SCRIPT : expect.any(Unknown));
   });
 
-  test("boots when its template changes, and not otherwise", async () => {
-    expect((await machineOf([edited({}), group("$Latest")])).boots).toBe(true);
-    expect((await machineOf([keep(TEMPLATE, template), group("$Latest")])).boots).toBe(false);
+  test.each([
+    ["a new template version", {}, false],
+    ["a new template version and instance_refresh", { instance_refresh: [{ strategy: "Rolling" }] }, true],
+    ["more capacity", { desired_capacity: 3 }, true],
+  ])("with %s boots: %#", async (_, edits, boots) => {
+    const before = { id: "g", desired_capacity: 2, launch_template: [{ id: "lt", version: "2" }] };
+    const bumped = update(GROUP, before, { launch_template: [{ id: "lt", version: UNKNOWN }], ...edits });
+    expect((await machineOf([edited({}), bumped])).boots).toBe(boots);
   });
 
   test("is refused a template whose user data is not base64", async () => {
@@ -86,6 +109,32 @@ test.each([
   const changes = [replace(NODE, { id: "i", ami: "ami-1", ebs_block_device: [device] }, { ebs_block_device: [] })];
   const { volumes } = await machineOf(changes, { expressions: { [NODE]: { ebs_block_device: [{}] } } });
   expect(volumes.map(({ fate }) => fate)).toEqual(fates);
+});
+
+test.each([
+  [`${NODE}.availability_zone`, ["deleted", "new"]],
+  ["var.zone", ["new"]],
+])("replacing an instance and a volume whose zone is %s", async (zone, fates) => {
+  const changes = [
+    replace(NODE, { id: "i" }, { availability_zone: UNKNOWN }),
+    replace("aws_ebs_volume.v", { id: "v" }, { availability_zone: zone === "var.zone" ? "b" : UNKNOWN }),
+    replace("aws_volume_attachment.a", { id: "a" }, { instance_id: UNKNOWN, volume_id: UNKNOWN }),
+  ];
+  const expressions = {
+    "aws_ebs_volume.v": { availability_zone: refers(zone) },
+    "aws_volume_attachment.a": { instance_id: refers(`${NODE}.id`), volume_id: refers("aws_ebs_volume.v.id") },
+  };
+  expect((await machineOf(changes, { expressions })).volumes.map(({ fate }) => fate)).toEqual(fates);
+});
+
+test.each([
+  ["m5d.large", 1],
+  ["c6gd.large", 1],
+  ["i4i.large", 1],
+  ["t3.large", 0],
+  ["inf2.xlarge", 0],
+])("%s has instance store: %i", async (instance_type, length) => {
+  expect((await machineOf([create(NODE, { instance_type })])).scratchDevices).toHaveLength(length);
 });
 
 test("machines of other clouds are counted and named", async () => {

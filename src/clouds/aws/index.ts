@@ -2,16 +2,16 @@ import { isDeepStrictEqual } from "node:util";
 import type { Cloud, Machine } from "../../model/machine.js";
 import { Unknown } from "../../model/value.js";
 import { knownText, readText } from "../../stack/read.js";
-import type { Stack } from "../../stack/stack.js";
+import type { Resource, Stack } from "../../stack/stack.js";
 import { changeOf } from "../shared/changes.js";
 import { imageOf } from "./images.js";
-import { GROUP, holderOf, INSTANCE, type Launch, launchOf } from "./launch.js";
+import { GROUP, holderOf, INSTANCE, launchOf } from "./launch.js";
 import { connectivityIn } from "./network/index.js";
 import { userDataOf } from "./user-data.js";
 import { Volumes } from "./volumes.js";
 
 const AWS: Cloud = { id: "aws", name: "AWS", guestDecodesBase64: true };
-const LAUNCH_SETTINGS = ["launch_template", "launch_configuration", "mixed_instances_policy", "vpc_zone_identifier"];
+const LAUNCH_SETTINGS = ["launch_template", "launch_configuration", "mixed_instances_policy"];
 
 export const machineTypes = [INSTANCE, GROUP];
 
@@ -23,7 +23,7 @@ export function machinesIn(stack: Stack): Machine[] {
   return machines.map((machine) => {
     const launch = launchOf(machine);
     const isGroup = machine.type === GROUP;
-    const { volumes, gaps } = allVolumes.of(launch);
+    const { volumes, volumeGaps, scratchDevices } = allVolumes.of(launch);
     const keyPair = readText(holderOf(launch, ["key_name"]) ?? machine, "key_name");
     const unknownKey = launch.unresolved ? new Unknown(launch.unresolved) : false;
     return {
@@ -32,22 +32,23 @@ export function machinesIn(stack: Stack): Machine[] {
       kind: isGroup ? "group" : "instance",
       cloud: AWS,
       change: changeOf(machine),
-      boots: machine.isNew || (isGroup && launchesAnew(launch)),
+      boots: machine.isNew || (isGroup && launchesAnew(machine)),
       image: imageOf(stack, launch, allVolumes.attachments.predecessorOf(machine, volumes)),
       userData: userDataOf(stack, launch),
       keyPair: keyPair instanceof Unknown ? keyPair : keyPair !== undefined || unknownKey,
       volumes,
-      volumeGaps: gaps,
+      volumeGaps,
+      scratchDevices,
       network: connectivityOf(launch),
     };
   });
 }
 
-/** Whether the plan makes an existing group grow, or changes what its next members start from. */
-function launchesAnew({ machine, template }: Launch): boolean {
-  if (template?.isNew || template?.action === "update") return true;
-  if (machine.action !== "update") return false;
-  const grows = (name: string) => Number(machine.planned(name)) > Number(machine.before(name));
-  const changes = (name: string) => !isDeepStrictEqual(machine.planned(name), machine.before(name));
-  return ["desired_capacity", "min_size"].some(grows) || LAUNCH_SETTINGS.some(changes);
+/** Whether the plan makes an existing group start members. A new template alone replaces none. */
+function launchesAnew(group: Resource): boolean {
+  if (group.action !== "update") return false;
+  const grows = (name: string) => Number(group.planned(name)) > Number(group.before(name));
+  const changes = (name: string) => !isDeepStrictEqual(group.planned(name), group.before(name));
+  const refreshes = group.get("instance_refresh", 0) !== null && LAUNCH_SETTINGS.some(changes);
+  return refreshes || changes("vpc_zone_identifier") || ["desired_capacity", "min_size"].some(grows);
 }

@@ -2,8 +2,8 @@ import type { Volume } from "../../model/machine.js";
 import { type Path, Unknown, type Value } from "../../model/value.js";
 import { asBlocks, knownText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
-import { Attachments } from "../shared/attachments.js";
-import { INSTANCE, type Launch } from "./launch.js";
+import { Attachments, type Disks } from "../shared/attachments.js";
+import { holderOf, INSTANCE, type Launch } from "./launch.js";
 
 const ATTACHMENT = "aws_volume_attachment";
 const VOLUMES = ["aws_ebs_volume", "data.aws_ebs_volume"];
@@ -38,6 +38,18 @@ function inlineDevices(at: (...path: Path) => Value, block = "ebs_block_device")
 
 const devicesBefore = (machine: Resource) => inlineDevices((...path) => machine.before(...path));
 
+/** Families with NVMe instance store: those with a `d` after the generation, and the storage and GPU ones. */
+const HAS_INSTANCE_STORE = /^(?:[a-z]{1,4}\d{1,2}[a-z]{0,3}d|(?:i|im|is|d|f|g|gr|p|trn)\d)/;
+
+function instanceStoreOf(launch: Launch): string[] {
+  const type = knownText(holderOf(launch, ["instance_type"])?.get("instance_type") ?? null);
+  const mapped = inlineDevices((...path) => launch.machine.get(...path), "ephemeral_block_device");
+  return [
+    ...mapped.flatMap(({ device }) => device ?? []),
+    ...(HAS_INSTANCE_STORE.test(type ?? "") ? ["/dev/nvme1n1"] : []),
+  ];
+}
+
 export class Volumes {
   readonly attachments: Attachments;
   /** State lists attached volumes among an instance's `ebs_block_device` too. */
@@ -56,7 +68,8 @@ export class Volumes {
     this.#attachedIds = new Set(all.map((attachment) => attachment.before("volume_id")).filter(Boolean));
   }
 
-  of({ machine, template }: Launch): { volumes: Volume[]; gaps: string[] } {
+  of(launch: Launch): Disks {
+    const { machine, template } = launch;
     const describe = (holder: Resource, block: string, { device, id }: InlineDevice) => ({
       id,
       label: device ?? id ?? `of ${holder.address}`,
@@ -92,7 +105,8 @@ export class Volumes {
     const unknownBlocks = blocks instanceof Unknown ? [`its ebs_block_device list is not known: ${blocks.reason}`] : [];
     return {
       volumes: [...lost, ...inline, ...templated, ...this.attachments.attachedTo(machine, machine.isNew)],
-      gaps: machine.type === INSTANCE ? [...unknownBlocks, ...this.attachments.gapsOf(machine)] : [],
+      scratchDevices: instanceStoreOf(launch),
+      volumeGaps: machine.type === INSTANCE ? [...unknownBlocks, ...this.attachments.gapsOf(machine)] : [],
     };
   }
 }

@@ -21,7 +21,7 @@ export function machinesIn(stack: Stack): Machine[] {
   return instances.map((instance) => {
     const rebuilt = isRebuilt(instance);
     const boots = instance.isNew || rebuilt;
-    const { volumes, gaps } = volumesOf(stack, attachments, instance, boots);
+    const { volumes, volumeGaps, scratchDevices } = volumesOf(stack, attachments, instance, boots);
     const keyPair = readText(instance, "key_pair");
     return {
       address: instance.address,
@@ -35,7 +35,8 @@ export function machinesIn(stack: Stack): Machine[] {
       userData: userDataOf(stack, instance),
       keyPair: keyPair instanceof Unknown ? keyPair : keyPair !== undefined,
       volumes,
-      volumeGaps: gaps,
+      volumeGaps,
+      scratchDevices,
       network: connectivityOf(instance),
     };
   });

@@ -42,6 +42,21 @@ describe("images", () => {
     });
   });
 
+  test("a new personality rebuilds from the same image", async () => {
+    expect(await machineOf([update(NODE, running, { personality: [{ file: "/a", content: "b" }] })])).toMatchObject({
+      change: "rebuild",
+      image: { swapped: false, site: { path: ["personality"] } },
+    });
+  });
+
+  test("a root volume never boots afresh in place, whether or not its image is known", async () => {
+    for (const source_type of ["image", "volume"]) {
+      const before = { ...running, block_device: [{ source_type, destination_type: "volume", uuid: "old-id" }] };
+      const { boots, image } = await machineOf([update(NODE, before, { image_id: "new-id" })]);
+      expect([boots, image.rejectedRebuild]).toEqual([false, expect.anything()]);
+    }
+  });
+
   test("an image that the plan uploads under the old name is a swap to an unknown image", async () => {
     const changes = [
       create("openstack_images_image_v2.i", { name: "old" }),
@@ -113,6 +128,17 @@ describe("volumes", () => {
     expect((await machineOf([update(NODE, before, { image_id: "new-id" })])).volumes).toMatchObject([
       { fate: "kept", devices: ["/dev/vdb"] },
     ]);
+  });
+
+  test("a local block device is a scratch disk", async () => {
+    const machine = await machineOf([create(NODE, withData({ source_type: "blank", destination_type: "local" }))]);
+    expect(machine.scratchDevices).toEqual(["/dev/vdb"]);
+  });
+
+  test("a volume that is attached along with a rebuild comes late", async () => {
+    const attachment = create(`${ATTACH}.a`, { instance_id: "server", volume_id: "v" });
+    const { volumes } = await machineOf([update(NODE, running, { image_id: "new-id" }), attachment]);
+    expect(volumes).toMatchObject([{ lateAttachment: { address: `${ATTACH}.a` } }]);
   });
 
   test("an attachment whose machine is hidden leaves a gap", async () => {

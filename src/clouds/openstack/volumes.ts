@@ -1,7 +1,8 @@
 import type { Volume } from "../../model/machine.js";
 import { Unknown } from "../../model/value.js";
+import { knownText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
-import { Attachments } from "../shared/attachments.js";
+import { Attachments, type Disks } from "../shared/attachments.js";
 import { type BlockDevice, blockDevicesAfter, blockDevicesBefore, VOLUME_TYPES } from "./block-devices.js";
 
 export const INSTANCE = "openstack_compute_instance_v2";
@@ -32,12 +33,7 @@ const DETACHED = { reason: 'only a block_device with source_type = "volume" is a
 /** Guests name disks in the order of the mapping, after the root disk. */
 const deviceAt = (position: number) => (position < 25 ? [`/dev/vd${String.fromCharCode(98 + position)}`] : []);
 
-export function volumesOf(
-  stack: Stack,
-  attachments: Attachments,
-  instance: Resource,
-  boots: boolean,
-): { volumes: Volume[]; gaps: string[] } {
+export function volumesOf(stack: Stack, attachments: Attachments, instance: Resource, boots: boolean): Disks {
   const after = blockDevicesAfter(instance);
   const site = ({ path }: BlockDevice) => ({ address: instance.address, path });
   const inline = (device: BlockDevice, position: number) => {
@@ -49,8 +45,7 @@ export function volumesOf(
     (device, position): Volume[] => {
       const reused = device.source === "volume";
       if (device.destination === "local" || (reused && !device.deleteOnTermination)) return [];
-      const volume = reused && device.uuid ? stack.find(VOLUME_TYPES, "id", device.uuid) : undefined;
-      const named = reused && { id: device.uuid, address: volume?.address, ...nameOf(volume, device.uuid) };
+      const named = reused && device.uuid !== undefined && identityOf(stack, device.uuid);
       const fate = device.deleteOnTermination
         ? ({ fate: "deleted", loss: DELETED } as const)
         : ({ fate: "detached", loss: DETACHED } as const);
@@ -58,7 +53,8 @@ export function volumesOf(
     },
   );
 
-  const mapped = (after instanceof Unknown ? [] : after.others).flatMap((device, position): Volume[] => {
+  const others = after instanceof Unknown ? [] : after.others;
+  const mapped = others.flatMap((device, position): Volume[] => {
     if (device.destination === "local") return [];
     const base = { ...inline(device, position), site: site(device) };
     if (device.source === "volume") return [{ ...base, ...attachments.identify(instance, [...device.path, "uuid"]) }];
@@ -68,12 +64,15 @@ export function volumesOf(
   const present = [...mapped, ...attachments.attachedTo(instance, boots)];
   const surviving = present.filter(({ id }) => id === undefined || !lost.some((volume) => volume.id === id));
   const unknownBlocks = after instanceof Unknown ? [`its block_device list is not known: ${after.reason}`] : [];
-  return { volumes: [...lost, ...surviving], gaps: [...unknownBlocks, ...attachments.gapsOf(instance)] };
+  return {
+    volumes: [...lost, ...surviving],
+    volumeGaps: [...unknownBlocks, ...attachments.gapsOf(instance)],
+    scratchDevices: others.flatMap(({ destination }, position) => (destination === "local" ? deviceAt(position) : [])),
+  };
 }
 
-function nameOf(volume: Resource | undefined, id: string | undefined): { name?: string; label: string } {
-  const name = volume?.get("name");
-  return typeof name === "string" && name
-    ? { name, label: name }
-    : { label: volume?.address ?? id ?? "of unknown name" };
+function identityOf(stack: Stack, id: string): Pick<Volume, "id" | "address" | "name" | "label"> {
+  const volume = stack.find(VOLUME_TYPES, "id", id);
+  const name = knownText(volume?.get("name") ?? null);
+  return { id, address: volume?.address, name, label: name ?? volume?.address ?? id };
 }

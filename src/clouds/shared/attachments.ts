@@ -1,6 +1,6 @@
 // Volumes that are resources of their own, and the resources that attach them to machines.
 import { hole, symbol } from "../../model/holes.js";
-import type { Volume } from "../../model/machine.js";
+import type { Machine, Volume } from "../../model/machine.js";
 import { type Path, Unknown } from "../../model/value.js";
 import { knownText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
@@ -16,6 +16,14 @@ export interface VolumeSchema {
   /** The ids of the volumes that a machine had before the plan, by its own attributes. */
   heldInline(machine: Resource): string[];
 }
+
+export type Disks = Pick<Machine, "volumes" | "volumeGaps" | "scratchDevices">;
+
+const ZONE = "availability_zone";
+const FOLLOWS_MACHINE = {
+  reason: "its availability_zone is read from the instance, so the plan replaces the volume too",
+  fix: "Take the volume's availability_zone from the subnet or a variable, and set prevent_destroy on it.",
+};
 
 type Identity = Pick<Volume, "address" | "name" | "id" | "label" | "fate">;
 
@@ -49,12 +57,28 @@ export class Attachments {
   }
 
   attachedTo(machine: Resource, boots: boolean): Volume[] {
-    return (this.#byMachine.get(machine) ?? []).map((attachment) => {
+    return (this.#byMachine.get(machine) ?? []).flatMap((attachment) => {
       const device = knownText(attachment.get(this.schema.device)) ?? knownText(attachment.before(this.schema.device));
       const site = { address: attachment.address };
       const lateAttachment = attachment.isNew && boots ? site : undefined;
-      return { ...this.identify(attachment, ["volume_id"]), devices: device ? [device] : [], site, lateAttachment };
+      const volume = {
+        ...this.identify(attachment, ["volume_id"]),
+        devices: device ? [device] : [],
+        site,
+        lateAttachment,
+      };
+      return [...this.#replacedWith(machine, volume), volume];
     });
+  }
+
+  /** The old volume, when the plan replaces it only because a new machine's zone is not known. */
+  #replacedWith(machine: Resource, { address, name, label, devices }: Volume): Volume[] {
+    const volume = machine.action === "replace" && address ? this.stack.resource(address) : undefined;
+    if (volume?.action !== "replace" || !(volume.planned(ZONE) instanceof Unknown)) return [];
+    const zone = volume.link([ZONE], [this.schema.machine], ZONE);
+    if (zone.kind !== "one" && zone.kind !== "either") return [];
+    const site = { address: volume.address, path: [ZONE] };
+    return [{ address, name, label, devices, fate: "deleted", loss: FOLLOWS_MACHINE, site }];
   }
 
   gapsOf(machine: Resource): string[] {

@@ -6,7 +6,7 @@ import type { Instance, Model } from "../../model/model.js";
 import type { Settings } from "../../model/settings.js";
 import { memoize, remember, unique } from "../../support/collections.js";
 import { matchesResource } from "../../support/glob.js";
-import { type DiskUse, diskUses } from "./placement.js";
+import { type DiskUse, diskUses, showVolumes } from "./placement.js";
 
 /** A mount point, with the volumes that may be behind it. */
 interface Mount extends Omit<DiskUse, "step"> {
@@ -59,38 +59,47 @@ export function declaredOwners(settings: Settings, { address, name, label }: Vol
   return entries.length > 0 ? unique(entries.flatMap(({ owners = [] }) => owners)) : undefined;
 }
 
-function layoutOf(volume: Volume, all: readonly Mount[], declared: Layout["declared"]): Layout {
-  const mounts = all.map(({ point, volumes, certain }): Layout["mounts"][number] => {
-    if (!volumes.includes(volume)) return { point, shows: "other" };
-    return { point, shows: certain && volumes.length === 1 ? "volume" : "maybe" };
-  });
-  const endsInState = (text: string) => text.toLowerCase().endsWith("state");
-  const isState =
-    endsInState(volume.name ?? volume.label) ||
-    mounts.some(({ point, shows }) => shows === "volume" && endsInState(point));
-  return { declared, isState, mounts };
-}
-
 const layoutsUnder = memoize((_settings: Settings) => new Map<string, Layout>());
+const endsInState = (text: string) => text.toLowerCase().endsWith("state");
+
+/** The holding that the volumes in `group` make together. `volume` stands for them. */
+function holdingOf(volume: Volume, group: readonly Volume[], all: readonly Mount[], settings: Settings): Holding {
+  const mounts = all.map(({ point, volumes, certain }): Layout["mounts"][number] => {
+    const shared = volumes.filter((one) => group.includes(one)).length;
+    if (shared === 0) return { point, shows: "other" };
+    return { point, shows: certain && shared === volumes.length ? "volume" : "maybe" };
+  });
+  const isState =
+    group.every(({ name, label }) => endsInState(name ?? label)) ||
+    mounts.some(({ point, shows }) => shows === "volume" && endsInState(point));
+  const found = { declared: declaredOwners(settings, volume), isState, mounts };
+  const layout = remember(layoutsUnder(settings), JSON.stringify(found), () => found);
+  const mountPoint = mounts.findLast(({ shows }, at) => shows === "volume" && !all[at]?.isBind)?.point;
+  return { volume, mountPoint, layout };
+}
 
 const holdingsUnder = memoize((settings: Settings) =>
   memoize((instance: Instance): readonly Holding[] => {
     const kept = instance.volumes.filter(({ fate }) => fate === "kept");
     const mounts = kept.length > 0 ? mountsOf(instance) : [];
-    return kept.flatMap((volume) => {
-      const declared = declaredOwners(settings, volume);
-      if (declared?.length === 0) return [];
-      const found = layoutOf(volume, mounts, declared);
-      const layout = remember(layoutsUnder(settings), JSON.stringify(found), () => found);
-      const mountPoint = layout.mounts.findLast(({ shows }, at) => shows === "volume" && !mounts[at]?.isBind)?.point;
-      return [{ volume, mountPoint, layout }];
-    });
+    const holdings = kept.map((volume) => holdingOf(volume, [volume], mounts, settings));
+    return holdings.filter(({ layout }) => layout.declared?.length !== 0);
   }),
 );
 
 /** Kept volumes, apart from those declared to have no owners. */
 export function holdingsOf(instance: Instance, { settings }: Model): readonly Holding[] {
   return holdingsUnder(settings)(instance);
+}
+
+/** Kept volumes that user data does not tell apart, taken as one: what is mounted from either is kept all the same. */
+export function jointHolding(instance: Instance, model: Model): Holding | undefined {
+  const isVague = ({ declared, mounts }: Layout) => !declared && mounts.some(({ shows }) => shows === "maybe");
+  const group = holdingsOf(instance, model).flatMap(({ volume, layout }) => (isVague(layout) ? [volume] : []));
+  const [first] = group;
+  if (!first || group.length === 1) return undefined;
+  const either = { ...first, label: showVolumes(group) };
+  return { ...holdingOf(either, group, mountsOf(instance), model.settings), mountPoint: undefined };
 }
 
 /** Whether user data mounts the volume somewhere that is not known. */

@@ -29,6 +29,10 @@ export function isKernelName(device: string): boolean {
   return KERNEL_NAME.test(device);
 }
 
+/** `f` for /dev/sdf and /dev/xvdf1, `nvme1` for /dev/nvme1n1. */
+const slot = (name: string) => KERNEL_NAME.exec(name)?.slice(1).find(Boolean);
+const isNvme = (name: string | undefined) => name?.startsWith("nvme");
+
 /** The volumes that the machine has after the plan. */
 export function attachedVolumes(instance: Instance): Volume[] {
   return instance.volumes.filter(({ fate }) => fate !== "deleted" && fate !== "detached");
@@ -60,6 +64,7 @@ function isIdentifiedBy({ id, address, site }: Volume, device: string): boolean 
 class Matcher {
   private readonly volumes: readonly Volume[];
   private readonly complete: boolean;
+  private readonly scratch: readonly (string | undefined)[];
 
   constructor(
     instance: Instance,
@@ -67,6 +72,7 @@ class Matcher {
   ) {
     this.volumes = attachedVolumes(instance);
     this.complete = instance.volumeGaps.length === 0;
+    this.scratch = instance.scratchDevices?.map(slot) ?? [];
   }
 
   match(device: string): Match {
@@ -100,12 +106,12 @@ class Matcher {
 
   /** A disk requested as `sdf` appears as `xvdf` or `vdf`, or under an NVMe name that says nothing. */
   private byKernelName(device: string): Match {
-    const slot = (name: string) => KERNEL_NAME.exec(name)?.slice(1).find(Boolean);
     const wanted = slot(device);
     const requested = this.volumes.filter(({ devices }) => devices.some((name) => slot(name) === wanted));
     if (requested.length > 0) return { volumes: requested, certain: true };
     if (wanted === "a" || wanted === "nvme0") return NONE;
-    if (wanted?.startsWith("nvme")) return this.oneOf(this.volumes);
+    if (isNvme(wanted)) return { volumes: this.volumes, certain: this.complete && !this.scratch.some(isNvme) };
+    if (this.scratch.includes(wanted)) return NONE;
     const unplaced = this.volumes.filter(({ devices }) => devices.length === 0);
     return unplaced.length > 0 ? this.oneOf(unplaced) : { volumes: this.volumes, certain: false };
   }
