@@ -61,7 +61,7 @@ function convertObject(source: Pick<Lazy, "get">, { attributes, defaults }: Stru
 }
 
 /** Converts the members of a collection, which must end up with one type even where `wanted` leaves it open. */
-export function convertAll(given: readonly Val[], wanted: Type, held: Type = "any"): { items: Val[]; element: Type } {
+function convertAll(given: readonly Val[], wanted: Type, held: Type = "any"): { items: Val[]; element: Type } {
   const items = given.map((item) => convert(item, wanted));
   if (!holdsAny(wanted)) return { items, element: wanted };
   if (items.length === 0) return { items, element: wanted === "any" ? held : wanted };
