@@ -30,10 +30,10 @@ test.each(Object.keys(manifest.dependencies))("%s can be required, as Node befor
 });
 
 test("a run that needs no HCL does not load the parser", () => {
-  const spy =
-    "data:text/javascript,process.on('exit',()=>console.error('__parse_terraform_config_wasm__' in globalThis))";
+  const spy = `data:text/javascript,const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = (...args) => (console.error("started"), instantiate(...args));`;
   const loadsParser = (...args) => node(["--import", spy, LAUNCHER, "plan.json", ...args]).stderr;
-  expect([loadsParser(), loadsParser("--no-source")]).toEqual(["true\n", "false\n"]);
+  expect([loadsParser(), loadsParser("--no-source")]).toEqual(["started\n", ""]);
 });
 
 test("the bundle holds no one else's code and no path of the machine that built it", () => {
