@@ -42,6 +42,14 @@ test.each([
     { userData: fsSetup("none", "/dev/nvme2n1"), scratchDevices: ["/dev/nvme1n1"] },
     "unchecked",
   ],
+  [
+    "a format of the next name, when two kept volumes ask for one",
+    {
+      userData: fsSetup("none", "/dev/vdc"),
+      volumes: ["a", "b"].map((name) => volume(name, { devices: ["/dev/vdb"] })),
+    },
+    "error",
+  ],
   ["a format of an unknown device", { userData: fsSetup("none", hole(unknown)) }, "unchecked"],
   [
     "a format that may hit a new or a kept volume",

@@ -130,9 +130,12 @@ describe("volumes", () => {
     ]);
   });
 
-  test("a local block device is a scratch disk", async () => {
-    const machine = await machineOf([create(NODE, withData({ source_type: "blank", destination_type: "local" }))]);
-    expect(machine.scratchDevices).toEqual(["/dev/vdb"]);
+  test("a local block device is a scratch disk, whose name no attachment gets", async () => {
+    const machine = await machineOf([
+      keep(NODE, withData({ source_type: "blank", destination_type: "local" })),
+      create(`${ATTACH}.a`, { instance_id: "server", volume_id: "v", device: "/dev/vdb" }),
+    ]);
+    expect(machine).toMatchObject({ scratchDevices: ["/dev/vdb"], volumes: [{ devices: [] }] });
   });
 
   test("a volume that is attached along with a rebuild comes late", async () => {

@@ -36,9 +36,9 @@ const deviceAt = (position: number) => (position < 25 ? [`/dev/vd${String.fromCh
 export function volumesOf(stack: Stack, attachments: Attachments, instance: Resource, boots: boolean): Disks {
   const after = blockDevicesAfter(instance);
   const site = ({ path }: BlockDevice) => ({ address: instance.address, path });
-  const inline = (device: BlockDevice, position: number) => {
+  const inline = (position: number) => {
     const devices = deviceAt(position);
-    return { label: `${device.source ?? "inline"} block_device${devices[0] ? ` at ${devices[0]}` : ""}`, devices };
+    return { label: devices[0] ?? `block_device ${position + 1}`, devices };
   };
 
   const lost = (instance.action === "replace" ? blockDevicesBefore(instance).others : []).flatMap(
@@ -49,19 +49,24 @@ export function volumesOf(stack: Stack, attachments: Attachments, instance: Reso
       const fate = device.deleteOnTermination
         ? ({ fate: "deleted", loss: DELETED } as const)
         : ({ fate: "detached", loss: DETACHED } as const);
-      return [{ ...inline(device, position), ...named, ...fate, site: site(device) }];
+      return [{ ...inline(position), ...named, ...fate, site: site(device) }];
     },
   );
 
   const others = after instanceof Unknown ? [] : after.others;
   const mapped = others.flatMap((device, position): Volume[] => {
     if (device.destination === "local") return [];
-    const base = { ...inline(device, position), site: site(device) };
+    const base = { ...inline(position), site: site(device) };
     if (device.source === "volume") return [{ ...base, ...attachments.identify(instance, [...device.path, "uuid"]) }];
     return [{ ...base, fate: instance.isNew ? "new" : "kept" }];
   });
 
-  const present = [...mapped, ...attachments.attachedTo(instance, boots)];
+  // Block devices are named first, whatever an attachment asks for.
+  const taken = others.flatMap((_, position) => deviceAt(position));
+  const attached = attachments
+    .attachedTo(instance, boots)
+    .map((volume) => (volume.devices.some((name) => taken.includes(name)) ? { ...volume, devices: [] } : volume));
+  const present = [...mapped, ...attached];
   const surviving = present.filter(({ id }) => id === undefined || !lost.some((volume) => volume.id === id));
   const unknownBlocks = after instanceof Unknown ? [`its block_device list is not known: ${after.reason}`] : [];
   return {

@@ -107,12 +107,14 @@ class Matcher {
   /** A disk requested as `sdf` appears as `xvdf` or `vdf`, or under an NVMe name that says nothing. */
   private byKernelName(device: string): Match {
     const wanted = slot(device);
-    const requested = this.volumes.filter(({ devices }) => devices.some((name) => slot(name) === wanted));
+    const claimants = (name: string) => this.volumes.filter(({ devices }) => devices.map(slot).includes(slot(name)));
+    const requested = claimants(device);
     if (requested.length > 0) return { volumes: requested, certain: true };
     if (wanted === "a" || wanted === "nvme0") return NONE;
     if (isNvme(wanted)) return { volumes: this.volumes, certain: this.complete && !this.scratch.some(isNvme) };
     if (this.scratch.includes(wanted)) return NONE;
-    const unplaced = this.volumes.filter(({ devices }) => devices.length === 0);
+    // Only one of the volumes that ask for a name can get it.
+    const unplaced = this.volumes.filter(({ devices }) => devices.every((name) => claimants(name).length > 1));
     return unplaced.length > 0 ? this.oneOf(unplaced) : { volumes: this.volumes, certain: false };
   }
 
