@@ -71,3 +71,24 @@ test("entries that tfcheck.yaml names must be there", () => {
     [],
   );
 });
+
+const REPOSITORY = "https://git.example.org/site.git";
+
+test.each([
+  [{ "example.site": "1.4.0" }, COLLECTION],
+  [{ "example.site": { version: "1.4.0" } }, COLLECTION],
+  [["example.site:1.4.0"], COLLECTION],
+  ['[{"name":"example.site"}]', COLLECTION],
+  [[{ name: "example.site", source: REPOSITORY, type: "git" }], collections(`git+${REPOSITORY}`)],
+  [[{ url: REPOSITORY, ref: "v1" }], collections({ name: REPOSITORY, type: "git", version: "v1" })],
+])("a variable may have any shape: %j", (value, entries) => {
+  const options = { variables: { ansible_init_collections: value } };
+  expect(outcomesOn(rule, { ...entries, ...playbooks("example.site.setup") }, options)).toEqual([]);
+  expect(outcomesOn(rule, {}, options)).toEqual(["error"]);
+});
+
+test("a dropped source sends a private collection's name to the public server", () => {
+  const from = (source) => ({ variables: { ansible_init_collections: [{ name: "example.site", source }] } });
+  expect(outcomesOn(rule, SOUND, from("https://hub.example.org/api/"))).toEqual(["error"]);
+  expect(outcomesOn(rule, SOUND, from("https://galaxy.ansible.com"))).toEqual([]);
+});

@@ -1,18 +1,19 @@
 // How far the root variables ansible_init_collections and ansible_init_playbooks reach.
 import {
   type Entry,
-  entryFrom,
   identityOf,
+  isCollectionName,
   LIST_NAMES,
   LISTS,
   type ListName,
   type Request,
   requestOf,
 } from "../../src/guest/ansible-init/index.js";
-import { hasHole, hole } from "../../src/model/holes.js";
+import { hasHole } from "../../src/model/holes.js";
 import type { Model } from "../../src/model/model.js";
-import { isList, isMap, Unknown, type Value } from "../../src/model/value.js";
+import { Unknown } from "../../src/model/value.js";
 import { memoize, remember } from "../../src/support/collections.js";
+import { type Wanted, wantedOf } from "./wanted.js";
 
 export interface Comparison {
   /** Entries and fields that provably did not arrive. */
@@ -94,15 +95,15 @@ function deliveryOf(request: Request, list: ListName, model: Model): Delivery {
   const lacking: string[] = [];
   const doubts: string[] = [];
   let reached: Delivery["reached"] = false;
-  const names = new Set(wanted.flatMap((entry) => identitiesOf(entry).slice(0, 1)));
-  const nameless = delivered.filter((candidate) => !isIdentifiable(candidate));
+  const names = new Set(wanted.flatMap(({ aliases }) => aliases));
+  const nameless = delivered.filter((candidate) => !isIdentifiable(identitiesOf(candidate)));
   for (const entry of wanted) {
-    const label = `${NOUNS[list]} ${entry.fields.name || entry.fields.source || entry.index}`;
+    const label = `${NOUNS[list]} ${entry.label}`;
     const copies = delivered.filter((candidate) => isCopy(candidate, entry, names));
     if (copies.length > 0) {
       reached = true;
       lacking.push(...droppedFields(entry, [...copies, ...nameless]).map((field) => `the ${field} of ${label}`));
-    } else if (nameless.length > 0 || (delivered.length > 0 && !isIdentifiable(entry))) {
+    } else if (nameless.length > 0 || (delivered.length > 0 && !isIdentifiable(entry.aliases))) {
       reached ||= "perhaps";
       doubts.push(`whether ${label} of ${variable} is among the entries depends on a name that is not known`);
     } else lacking.push(label);
@@ -110,53 +111,36 @@ function deliveryOf(request: Request, list: ListName, model: Model): Delivery {
   return { lacking, doubts, reached };
 }
 
-const wantedOf = memoize((model: Model) => ({
-  collections: wantedBy(model, "collections"),
-  playbooks: wantedBy(model, "playbooks"),
-}));
+const isIdentifiable = (texts: readonly string[]) => texts.length > 0 && !texts.some(hasHole);
 
-function wantedBy(model: Model, list: ListName): Entry[] | Unknown {
-  const value = model.variable(LISTS[list].literal);
-  if (value instanceof Unknown) return value;
-  const spell = (field: Value) => (field instanceof Unknown ? hole(field) : field);
-  const items = isList(value) ? value : isMap(value) ? Object.values(value) : [];
-  return items.map(spell).flatMap((item, index) => {
-    if (typeof item === "string") return [entryFrom(item, list, index)];
-    if (!isMap(item)) return [];
-    return [
-      entryFrom(Object.fromEntries(Object.entries(item).map(([key, field]) => [key, spell(field)])), list, index),
-    ];
-  });
-}
-
-function isIdentifiable(entry: Entry): boolean {
-  const texts = identitiesOf(entry);
-  return texts.length > 0 && !texts.some(hasHole);
-}
-
-/** The first identifies the entry: many share a Galaxy server, so a source counts only when there is no name. */
 const identitiesOf = memoize(({ fields }: Entry) =>
   [fields.name, fields.source].flatMap((text) => (text ? [identityOf(text)] : [])),
 );
 
 /** A module may build on a name, putting a namespace or a server before it. */
-function isCopy(candidate: Entry, entry: Entry, wantedNames: ReadonlySet<string>): boolean {
-  const [name] = identitiesOf(entry);
+function isCopy(candidate: Entry, { aliases }: Wanted, wantedNames: ReadonlySet<string>): boolean {
   const texts = identitiesOf(candidate);
-  if (name === undefined) return texts.length === 0;
-  return texts.some(
-    (text) =>
-      text === name || (!wantedNames.has(text) && /[./:]/.test(text.at(-name.length - 1) ?? "") && text.endsWith(name)),
-  );
+  if (aliases.length === 0) return texts.length === 0;
+  const buildsOn = (text: string, alias: string) =>
+    !wantedNames.has(text) && text.endsWith(alias) && /[./:]/.test(text.at(-alias.length - 1) ?? "");
+  return texts.some((text) => aliases.some((alias) => text === alias || buildsOn(text, alias)));
 }
 
+const DEFAULT_VALUE = /^(?:post|\*|https:\/\/galaxy\.ansible\.com(?:\/api)?\/?)$/;
+
 /** Fields without which the entry still works, but differently. Other rules report those that break it. */
-function droppedFields({ fields }: Entry, copies: readonly Entry[]): string[] {
-  return (["version", "stage"] as const).filter((field) => {
+function droppedFields({ fields }: Wanted, copies: readonly Entry[]): string[] {
+  return (["source", "version", "stage"] as const).filter((field) => {
     const value = fields[field];
-    if (!value || hasHole(value) || value === "post" || value === "*") return false;
-    return copies.every((copy) => copy.fields[field] === undefined && !mayEmbed(copy, value));
+    if (!value || hasHole(value) || DEFAULT_VALUE.test(value)) return false;
+    return copies.every(
+      (copy) => copy.fields[field] === undefined && (field === "source" ? isFromGalaxy(copy) : !mayEmbed(copy, value)),
+    );
   });
+}
+
+function isFromGalaxy({ fields: { name = "", type = "galaxy" } }: Entry): boolean {
+  return type === "galaxy" && isCollectionName(name);
 }
 
 function mayEmbed({ list, fields }: Entry, version: string): boolean {

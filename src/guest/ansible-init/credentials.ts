@@ -3,7 +3,7 @@ import { hasHole, splitAtHoles } from "../../model/holes.js";
 const MASK = "***";
 const TOKEN_PREFIX = /^(?:gh[pousr]_|github_pat_|gl(?:pat|dt|ptt|cbt)-|ATBB|ATCTT)/;
 const SECRET_PARAMETER =
-  /token|secret|passw|signature|credential|(?:^|[-_]|api|access)key$|(?:^|[-_])(?:sig|auth|jwt|pwd)$/i;
+  /token|secret|passw|signature|credential|authoriz|(?:^|[-_]|api|access|auth)key$|(?:^|[-_])(?:sig|auth|jwt|pwd|pass)$/i;
 
 export type Credential = "a password" | "a token as its user name" | "a token in its query";
 
@@ -45,7 +45,7 @@ function redactLogin(address: string): Redacted {
   const overSsh = login.start === 0 || address.slice(0, login.start).includes("ssh");
   let credential: Credential;
   if (password.join("") !== "") credential = "a password";
-  else if (TOKEN_PREFIX.test(user) || (!overSsh && looksRandom(user))) credential = "a token as its user name";
+  else if (overSsh ? TOKEN_PREFIX.test(user) : isToken(user)) credential = "a token as its user name";
   else return { text: address };
   return { text: address.slice(0, login.start) + MASK + address.slice(login.start + login.text.length), credential };
 }
@@ -57,15 +57,19 @@ function looksRandom(user: string): boolean {
   return runs.some(mixed) || /^[0-9a-f-]{32,}$/i.test(user);
 }
 
+export function isToken(user: string): boolean {
+  return TOKEN_PREFIX.test(user) || looksRandom(user);
+}
+
+/** One `name=value` of a query, or a bare value. */
+export function isSecretParameter(parameter: string): boolean {
+  const [name = "", value] = parameter.split("=", 2);
+  if (value === undefined) return looksRandom(name);
+  return value !== "" && (SECRET_PARAMETER.test(name) || TOKEN_PREFIX.test(value));
+}
+
 function redactQuery(address: string): Redacted {
   const start = address.indexOf("?") + 1;
-  if (start === 0) return { text: address };
-  const isSecret = (parameter: string) => {
-    const [name = "", value] = parameter.split("=", 2);
-    return value === undefined
-      ? looksRandom(name)
-      : value !== "" && (SECRET_PARAMETER.test(name) || TOKEN_PREFIX.test(value));
-  };
-  if (!address.slice(start).split("&").some(isSecret)) return { text: address };
+  if (start === 0 || !address.slice(start).split("&").some(isSecretParameter)) return { text: address };
   return { text: address.slice(0, start) + MASK, credential: "a token in its query" };
 }
