@@ -34,6 +34,10 @@ test("HCL's own secrets are masked", async () => {
       default   = "hunter3"
       sensitive = true
     }
+    output "pins" {
+      value     = { door = "hunter5" }
+      sensitive = true
+    }
     resource "a_b" "c" { x = sensitive("hunter4") }`;
   expect(JSON.stringify(await convert(".", { cwd: scratch({ "main.tf": hcl }) }))).not.toContain("hunter");
 });

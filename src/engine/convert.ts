@@ -27,15 +27,21 @@ function asWritten(input: Input): unknown {
 /** Keys that hold names from the configuration's structure, which are never secret and which queries rely on. */
 const STRUCTURAL = new Set(["address", "references", "$ref", "mode", "action", "actions", "file", "module_address"]);
 
-function masked(node: unknown, loaded: Loaded, key = ""): unknown {
+/** Keys that hold the value of whatever is named around them. */
+const WRAPPERS = new Set(["constant_value", "value", "default", "expression"]);
+
+/** `isSecret` is set within the value of a block that says `sensitive = true`. */
+function masked(node: unknown, loaded: Loaded, key = "", isSecret = false): unknown {
   if (typeof node === "string") {
     if (STRUCTURAL.has(key) && !node.includes("://")) return node;
-    return isSecretName(key) && node !== "" && !node.startsWith("${") ? MASK : printable(loaded.secrets, node);
+    const hidden = (isSecret || isSecretName(key)) && node !== "" && !node.startsWith("${");
+    return hidden ? MASK : printable(loaded.secrets, node);
   }
-  if (Array.isArray(node)) return node.map((item) => masked(item, loaded, key));
-  if (!isRecord(node)) return node;
-  const wrappers = ["constant_value", "value", "default"];
-  return Object.fromEntries(
-    Object.entries(node).map(([name, item]) => [name, masked(item, loaded, wrappers.includes(name) ? key : name)]),
-  );
+  if (Array.isArray(node)) return node.map((item) => masked(item, loaded, key, isSecret));
+  if (!isRecord(node)) return isSecret && node !== null ? MASK : node;
+  const inner = (name: string, item: unknown) =>
+    WRAPPERS.has(name)
+      ? masked(item, loaded, key, isSecret || node.sensitive === true)
+      : masked(item, loaded, name, isSecret);
+  return Object.fromEntries(Object.entries(node).map(([name, item]) => [name, inner(name, item)]));
 }

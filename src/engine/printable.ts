@@ -1,37 +1,39 @@
 // Masks what looks like a credential, whether or not anything marks it as sensitive.
+import { isSecretParameter, isToken } from "../guest/ansible-init/index.js";
 import { showHoles } from "../model/holes.js";
 import { MASK, type Secrets } from "./secrets.js";
 
 const MAX_SOURCE_LINE = 240;
-const SECRET_NAME =
-  /pass(?:word|wd|phrase)?$|secret|token$|credential|signature|^sig$|(?:api|access|private)[-_]?key|^key$|^auth/i;
+const SECRET_NAME = /pass(?:word|wd|phrase)?$|secret|token$|credential|signature|^sig$|(?:api|access|private)[-_]?key/i;
 
 // Every repetition is bounded or starts at a fixed mark, so that no text makes these slow.
 const USER_INFO = /:\/\/([^\s/?#"']{1,2000})@/g;
-const QUERY_PARAMETER = /([?&;])([\w.-]{1,60})=([^\s&#"']+)/g;
+/** A colon that no port follows starts a password, even one with a `/`, `?` or `#` that nobody escaped. */
+const UNESCAPED_PASSWORD =
+  /(:\/\/[^\s/?#"':[]{0,200}:)(?!\d{0,5}[/?#]|\$\{|\()[^\s"'@/?#]{1,500}[/?#][^\s"'@]{0,500}@/g;
+const QUERY_PARAMETER = /([?&;])([\w.-]{1,60}=)?([^\s&#"'?]+)/g;
 const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,80})("?\s{0,40}[=:]\s{0,40})"((?:[^"\\]|\\.)*)"/g;
 const STRING = /"(?:[^"\\]|\\.)*"/g;
 const DOCUMENT_ARGUMENT = /\b(?:user_data\w*|yaml_body|content)"?\s{0,40}[=:]\s{0,40}/;
 /** The start of an expression, as far as it cannot be the document's own text. */
 const HARMLESS_START = /^(?:(?:template)?file(?:base64)?\("(?:[^"\\]|\\.)*"|[^"{])*/;
 
-const looksLikeToken = (user: string) => user.length >= 20 || /^(?:gh[pousr]_|github_pat_|gl[a-z]{2,4}-)/.test(user);
-
-export function maskCredentials(text: string): string {
+function maskCredentials(text: string): string {
   if (!text.includes("://")) return text;
   return text
+    .replace(UNESCAPED_PASSWORD, `$1${MASK}@`)
     .replace(USER_INFO, (whole, info: string) => {
       const [user = "", ...password] = info.split(":");
-      if (looksLikeToken(user) && !user.startsWith("${")) return `://${MASK}@`;
+      if (!user.startsWith("${") && (isToken(user) || /\w{20}/.test(user))) return `://${MASK}@`;
       return password.length > 0 && !/^(?:\*+|<.*>)$/.test(password.join(":")) ? `://${user}:${MASK}@` : whole;
     })
-    .replace(QUERY_PARAMETER, (whole, mark: string, name: string) =>
-      SECRET_NAME.test(name) ? `${mark}${name}=${MASK}` : whole,
+    .replace(QUERY_PARAMETER, (whole, mark: string, name = "", value: string) =>
+      isSecretParameter(name + value) ? mark + name + MASK : whole,
     );
 }
 
 export function isSecretName(name: string): boolean {
-  return name !== "key" && !/^auth/i.test(name) && SECRET_NAME.test(name);
+  return SECRET_NAME.test(name);
 }
 
 export function printable(secrets: Secrets, text: string): string {

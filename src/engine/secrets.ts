@@ -9,20 +9,16 @@ const PREFIX = 3;
 /** Shorter secrets are masked only as whole words, or "root" would be masked inside "chroot". */
 const MASKED_ANYWHERE = 6;
 const SEPARATORS = /[\s/:@?&=,#"'[\]{}]+/;
-const PUBLIC_WORDS = new Set([
-  "http",
-  "https",
-  "git+http",
-  "git+https",
-  "git+ssh",
-  "true",
-  "false",
-  "null",
-  "name",
-  "type",
-]);
+/** Words that messages and fixes need, and that a sensitive list of entries holds too. */
+const PUBLIC_WORDS = new Set(
+  "http https git+http git+https git+ssh git ssh url galaxy file pre post true false null name type".split(" "),
+);
+/** As long and as mixed as a digest or base64, which is how a secret looks after a function. */
+const OPAQUE_RUN = /[A-Za-z0-9+]{16,}/g;
+const isMixed = (run: string) => /\d[A-Za-z]|[a-z][A-Z][a-z]?[A-Z]/.test(run);
 
-const isWordCharacter = (character: string | undefined) => character !== undefined && /[\p{L}\p{N}]/u.test(character);
+/** Whether two neighbouring characters belong to one word or one number. */
+const runTogether = (pair: string) => /^(?:\p{L}{2}|\p{N}{2})$/u.test(pair);
 
 /** Lower case that keeps every character's offset. */
 const fold = (text: string) => text.replace(/[A-Z]+/g, (upper) => upper.toLowerCase());
@@ -54,23 +50,24 @@ export class Secrets {
   /** Most runs print nothing that needs it, so the work waits until the first text is masked. */
   #settle(): void {
     if (this.#pending.length === 0) return;
-    const pending = this.#pending.splice(0).sort((a, b) => Number(a.derived) - Number(b.derived));
-    for (const { value, derived } of pending)
-      for (const text of textsIn(value)) if (!this.#seen.has(text)) this.#learn(text, derived);
+    const texts = this.#pending
+      .splice(0)
+      .flatMap(({ value, derived }) => textsIn(value).map((text) => ({ text, derived })))
+      // A secret must be known before the text that wraps it.
+      .sort((a, b) => Number(a.derived) - Number(b.derived) || a.text.length - b.text.length);
+    for (const { text, derived } of texts) {
+      if (this.#seen.has(text)) continue;
+      this.#seen.add(text);
+      const wrapsAnother = derived && !isBase64(text) && this.#spans(text).length > 0;
+      for (const secret of wrapsAnother ? (text.match(OPAQUE_RUN) ?? []).filter(isMixed) : [text]) this.#learn(secret);
+    }
   }
 
-  #learn(text: string, derived: boolean): void {
-    this.#seen.add(text);
-    const wrapsAnother = derived && this.#spans(text).length > 0;
-    if (wrapsAnother) return;
-    const base64 = Buffer.from(text).toString("base64").replace(/=+$/, "");
-    const encodings = [
-      JSON.stringify(text).slice(1, -1),
-      percentEncoded(text),
-      text.length < MASKED_ANYWHERE ? "" : base64,
-    ];
+  #learn(text: string): void {
+    const base64 = text.length < MASKED_ANYWHERE ? "" : Buffer.from(text).toString("base64").replace(/=+$/, "");
+    const encodings = [JSON.stringify(text).slice(1, -1), percentEncoded(text), base64];
     for (const form of [text, text.trim(), ...encodings, ...partsOf(text)]) {
-      if (form.length < PREFIX || PUBLIC_WORDS.has(fold(form))) continue;
+      if (form.length < PREFIX || PUBLIC_WORDS.has(form)) continue;
       this.#forms.add(fold(form));
       remember(this.#lengths, fold(form.slice(0, PREFIX)), () => new Set<number>()).add(form.length);
     }
@@ -85,8 +82,8 @@ export class Secrets {
       for (const length of this.#lengths.get(folded.slice(start, start + PREFIX)) ?? []) {
         const end = start + length;
         if (length <= longest || end > text.length || !this.#forms.has(folded.slice(start, end))) continue;
-        if (length >= MASKED_ANYWHERE || !(isWordCharacter(text[start - 1]) || isWordCharacter(text[end])))
-          longest = length;
+        const isInsideWord = [start, end].some((edge) => runTogether(text.substring(edge - 1, edge + 1)));
+        if ((length >= MASKED_ANYWHERE || !isInsideWord) && !PUBLIC_WORDS.has(text.slice(start, end))) longest = length;
       }
       if (longest > 0) spans.push([start, start + longest]);
     }
@@ -94,13 +91,17 @@ export class Secrets {
   }
 }
 
+function isBase64(text: string): boolean {
+  return text.length % 4 === 0 && !/[^A-Za-z0-9+/=]/.test(text);
+}
+
 function textsIn(value: unknown): string[] {
   if (value instanceof Sensitive) return textsIn(value.value);
   if (typeof value === "string") return splitAtHoles(value);
   if (typeof value === "number") return [String(value)];
-  return typeof value !== "object" || value === null || value instanceof Unknown
-    ? []
-    : Object.values(value).flatMap(textsIn);
+  if (typeof value !== "object" || value === null || value instanceof Unknown) return [];
+  // A key such as a URL or a dotted name is data. Other keys name fields, which messages need.
+  return Object.entries(value).flatMap(([key, item]) => [...(/[./]/.test(key) ? [key] : []), ...textsIn(item)]);
 }
 
 /** What a rule might print of a secret that it has parsed: a document's lines, or a URL's host and path. */
