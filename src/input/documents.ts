@@ -1,6 +1,6 @@
 // Finds the JSON objects in a stream that wrappers and Terragrunt may have added lines and prefixes to.
 import { InputError } from "../support/errors.js";
-import { MAX_PLAN_CONTAINERS, MAX_PLAN_DEPTH } from "./limits.js";
+import { MAX_PLAN_CONTAINERS, MAX_PLAN_DEPTH, tooDeep } from "./limits.js";
 
 export type Found =
   | { readonly json: Record<string, unknown> }
@@ -13,11 +13,14 @@ const PLAN_AFTER_PREFIX = /\{(?="format_version")/;
 
 /** Scanning costs a third as much as parsing, so longer texts are sampled, and scanned only if they look odd. */
 const SCANNED_WHOLE = 1024 * 1024;
-const SAMPLE = { every: 2048, length: 128, maxDescent: 16 };
+const SAMPLE = { every: 2048, length: 128 };
 
 export function* findObjects(text: string, name: string): Generator<Found> {
   const whole = text.length > SCANNED_WHOLE && looksOrdinary(text) && parse(text, 0);
-  if (whole && "json" in whole) return yield whole;
+  if (whole && "json" in whole) {
+    if (nestsDeeper(whole.json, MAX_PLAN_DEPTH)) throw tooDeep(name);
+    return yield whole;
+  }
 
   const next = new RegExp(
     [WORKFLOW_COMMAND, OBJECT_AT_LINE_START, PLAN_AFTER_PREFIX].map(({ source }) => source).join("|"),
@@ -32,6 +35,21 @@ export function* findObjects(text: string, name: string): Generator<Found> {
       ? parse(text.slice(start, end), start)
       : { broken: "truncated", text: text.slice(start, end), offset: end };
   }
+}
+
+const isContainer = (node: unknown): node is Record<string, unknown> => typeof node === "object" && node !== null;
+
+function nestsDeeper(node: Record<string, unknown>, levels: number): boolean {
+  if (levels === 0) return true;
+  if (Array.isArray(node)) {
+    for (const item of node) if (isContainer(item) && nestsDeeper(item, levels - 1)) return true;
+    return false;
+  }
+  for (const key in node) {
+    const member = node[key];
+    if (isContainer(member) && nestsDeeper(member, levels - 1)) return true;
+  }
+  return false;
 }
 
 function parse(text: string, start: number): Found {
@@ -52,23 +70,15 @@ const CLOSE_BRACE = 0x7d;
 /** Setting this bit turns a square bracket into its brace. */
 const BRACE_BIT = 0x20;
 
-/** Whether the text is shaped like one object, with no sample that descends steeply or is crowded with brackets. */
+/** Whether the text is shaped like one object, and its samples are not crowded with brackets. */
 function looksOrdinary(text: string): boolean {
   const firstBreak = text.indexOf("\n");
   const isOneLine = firstBreak < 0 || firstBreak >= text.length - 2;
   if (!text.startsWith("{") || !(isOneLine || firstBreak <= 2)) return false;
   let opened = 0;
-  for (let start = 0; start < text.length; start += SAMPLE.every) {
-    let descent = 0;
-    for (let at = start; at < start + SAMPLE.length; at++) {
-      const code = text.charCodeAt(at) | BRACE_BIT;
-      if (code === OPEN_BRACE) {
-        opened++;
-        descent++;
-      } else if (code === CLOSE_BRACE) descent--;
-    }
-    if (descent > SAMPLE.maxDescent) return false;
-  }
+  for (let start = 0; start < text.length; start += SAMPLE.every)
+    for (let at = start; at < start + SAMPLE.length; at++)
+      if ((text.charCodeAt(at) | BRACE_BIT) === OPEN_BRACE) opened++;
   return opened * (SAMPLE.every / SAMPLE.length) < MAX_PLAN_CONTAINERS / 2;
 }
 
@@ -88,8 +98,7 @@ function extentOf(text: string, start: number, name: string): { end: number; clo
         else if (code === NEWLINE) return { end: at, closed: false };
       }
     } else if ((code | BRACE_BIT) === OPEN_BRACE) {
-      if (++depth > MAX_PLAN_DEPTH)
-        throw new InputError(`${name} nests more than ${MAX_PLAN_DEPTH} levels deep, the limit for a plan`);
+      if (++depth > MAX_PLAN_DEPTH) throw tooDeep(name);
       if (++containers > MAX_PLAN_CONTAINERS)
         throw new InputError(`${name} holds more than ${MAX_PLAN_CONTAINERS} objects and lists, the limit for a plan`);
     } else if ((code | BRACE_BIT) === CLOSE_BRACE && --depth === 0) {

@@ -196,7 +196,8 @@ describe("limits", () => {
 
   test("nesting", async () => {
     expect(await plansOf(nested(MAX_PLAN_DEPTH - 1))).toHaveLength(1);
-    for (const text of [nested(MAX_PLAN_DEPTH), nested(1e6), nested(1e6, '{"a":', "}")])
+    const gradual = nested(20_000, `{"${"a".repeat(60)}":`, "}");
+    for (const text of [nested(MAX_PLAN_DEPTH), nested(1e6), nested(1e6, '{"a":', "}"), gradual])
       await expect(read(text)).rejects.toThrow("levels deep");
   });
 

@@ -10,3 +10,7 @@ export function tooLarge(name: string, how = "is"): InputError {
     `${name} ${how} more than ${MAX_PLAN_BYTES >> 20} MiB, the limit for a plan; plan a part of it with -target`,
   );
 }
+
+export function tooDeep(name: string): InputError {
+  return new InputError(`${name} nests more than ${MAX_PLAN_DEPTH} levels deep, the limit for a plan`);
+}
