@@ -5,8 +5,8 @@ import type { ImageRef } from "../model/machine.js";
 import type { Manifest } from "../model/manifest.js";
 import { groupBy, isRecord, unique } from "../support/collections.js";
 import { fileError, InputError } from "../support/errors.js";
-import { displayPath } from "../support/files.js";
-import { readJson } from "./json.js";
+import { displayPath, readText } from "../support/files.js";
+import { faultyLine } from "../support/json.js";
 import { problemsError, schemaProblems } from "./problems.js";
 
 interface Loaded {
@@ -23,6 +23,16 @@ export async function readManifest(file: string): Promise<Manifest> {
     throw new InputError(`${displayPath(file)} is not an image manifest; \`tfcheck image scan\` writes one`);
   const { readDataFile } = await import("./document.js");
   throw problemsError(readDataFile(file, "json"), problems);
+}
+
+function readJson(file: string): unknown {
+  const text = readText(file);
+  if (text.trim() === "") throw new InputError(`${displayPath(file)} is empty`);
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InputError(`${displayPath(file)}:${faultyLine(text)}: this is not valid JSON`);
+  }
 }
 
 /** Reads manifests from files and directories (absolute), and gives the look-up: by any id, else by name. */
