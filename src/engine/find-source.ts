@@ -41,7 +41,7 @@ export async function findSource(plan: Plan, search: Search): Promise<Found> {
       continue;
     }
     const { shared, different } = compareBlocks(plan, source);
-    const edited = `${where} has changed since the plan was made: ${listOf(different, 3)} is in only one of them`;
+    const edited = `${where} has changed since the plan was made: only one of them has ${listOf(different, 3)}`;
     // A small edit is tolerated; more than that is probably another configuration.
     const alike = shared > different.length && different.length <= Math.max(1, shared / 4);
     if (different.length === 0) return { source, notices: [] };
