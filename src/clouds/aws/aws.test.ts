@@ -39,13 +39,16 @@ describe("user data", () => {
     expect(userData.changedInPlace).toBeUndefined();
   });
 
+  const updated = update("aws_eip.a", { id: "e" }, { public_ip: UNKNOWN });
   test.each([
-    ["true", expect.any(Unknown)],
-    ["false", true],
-  ])("with an unknown part has changed only if its known text has: %s", async (command, changed) => {
-    const changes = [create("aws_eip.a"), update(NODE, { id: "i", user_data: "true: 1" }, { user_data: UNKNOWN })];
-    const plan = planOf(changes, { expressions: { [NODE]: { user_data: refers("aws_eip.a.id") } } });
-    const hcl = `resource "aws_eip" "a" {}\nresource "aws_instance" "node" { user_data = "${command}: \${aws_eip.a.id}" }`;
+    ["the same text", "ping", updated, expect.any(Unknown)],
+    ["other text", "dig", updated, true],
+    ["a value from a new resource", "ping", create("aws_eip.a", { public_ip: UNKNOWN }), true],
+  ])("that is partly unknown, with %s, has changed or may have", async (_, command, address, changed) => {
+    const changes = [address, update(NODE, { id: "i", user_data: "ping: 1" }, { user_data: UNKNOWN })];
+    const plan = planOf(changes, { expressions: { [NODE]: { user_data: refers("aws_eip.a.public_ip") } } });
+    const hcl = `resource "aws_eip" "a" {}
+      resource "aws_instance" "node" { user_data = "${command}: \${aws_eip.a.public_ip}" }`;
     expect((await machinesOf(plan, { "main.tf": hcl }))[0].userData.changed).toEqual(changed);
   });
 });

@@ -27,7 +27,7 @@ export function userDataOf(stack: Stack, launch: Launch): UserData {
   const mayBeHashed = name === "user_data" && !isTemplate(holder);
   const argument = recoverArgument(stack, holder, name, mayBeHashed ? HASHING : undefined);
   const payload = payloadOf(argument ?? (unresolved ? new Unknown(unresolved) : null));
-  const changed = argumentChanges(holder, ATTRIBUTES, HASHING);
+  const changed = argumentChanges(stack, holder, ATTRIBUTES, HASHING);
   const inPlace = changed && argument !== null && holder.type === INSTANCE && holder.action === "update";
   const fix = "Set user_data_replace_on_change = true, so that a change makes a new instance, or apply with -replace.";
   return {

@@ -41,7 +41,7 @@ export function userDataOf(stack: Stack, instance: Resource): UserData {
   };
   return {
     content: withCtConfig(stack, content),
-    changed: argumentChanges(instance, ["user_data"], HASHING),
+    changed: argumentChanges(stack, instance, ["user_data"], HASHING),
     refusal: sent > MAX_ENCODED ? tooLarge : undefined,
     site: { address: instance.address, path: ["user_data"] },
   };

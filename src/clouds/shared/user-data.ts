@@ -109,21 +109,31 @@ function knownBytes(text: string): number {
  * Whether an existing resource gets other user data, in whichever of the attributes `names` holds it.
  * Digests are compared, since a provider upgrade may turn a hash into the text itself.
  */
-export function argumentChanges(resource: Resource, names: readonly string[], hashing: Hashing): boolean | Unknown {
+export function argumentChanges(
+  stack: Stack,
+  resource: Resource,
+  names: readonly string[],
+  hashing: Hashing,
+): boolean | Unknown {
   if (resource.action !== "update" && resource.action !== "replace") return false;
-  const digestOf = (text: string) => (isHash(text) ? text : hashing.digest(text));
-  const before =
-    names.map((name) => asArgument(resource.before(name))).findLast((one) => typeof one === "string") ?? "";
+  const lastSet = (values: readonly Value[]) => values.map(asArgument).findLast((one) => one !== null) ?? "";
   const isSet = (name: string) => !(resource.planned(name) instanceof Unknown) || resource.configures(name) !== false;
-  const after =
-    names
-      .filter(isSet)
-      .map((name) => asArgument(resource.get(name)))
-      .findLast((one) => one !== null) ?? "";
-  if (typeof after === "string" && !hasHole(after)) return before !== after && digestOf(before) !== digestOf(after);
+  const before = lastSet(names.map((name) => resource.before(name)));
+  const after = lastSet(names.filter(isSet).map((name) => resource.get(name)));
+  if (before instanceof Unknown) return before;
+  if (after instanceof Unknown || hasHole(after)) return partlyUnknownChanges(stack, before, after);
+  const digestOf = (text: string) => (isHash(text) ? text : hashing.digest(text));
+  return before !== after && digestOf(before) !== digestOf(after);
+}
+
+/** It has changed if its known text has, or if it holds a value of a resource that this plan makes. */
+function partlyUnknownChanges(stack: Stack, before: string, after: string | Unknown): true | Unknown {
   const { content } = payloadOf(after);
-  const old = isHash(before) ? undefined : (payloadOf(before).content ?? "");
-  if (typeof content !== "string") return content instanceof Unknown ? content : false;
-  const isEdited = typeof old === "string" && !splitAtHoles(content).every((piece) => old.includes(piece));
-  return isEdited || (holesIn(content)[0] ?? new Unknown("it is known only after apply"));
+  if (content instanceof Unknown) return content;
+  const text = typeof content === "string" ? content : "";
+  const old = isHash(before) ? undefined : payloadOf(before).content;
+  if (typeof old === "string" && !splitAtHoles(text).every((piece) => old.includes(piece))) return true;
+  const holes = holesIn(text);
+  if (holes.some(({ reference }) => reference && stack.resource(reference.address)?.isNew)) return true;
+  return holes[0] ?? new Unknown("it is known only after apply");
 }
