@@ -111,25 +111,19 @@ class Docket {
   ) {}
 
   run(rule: Rule, model: Model): void {
-    const configured = this.selection.severityOf(rule.id);
-    const record = (subject: Subject, verdict: Verdict, applies: boolean) => {
-      if ("unchecked" in verdict) return this.#undecided(rule.id, subject, String(verdict.unchecked), verdict);
-      if (typeof verdict.message !== "string") throw new Error("a verdict has neither `message` nor `unchecked`");
-      const places = placesOf(this.loaded.stack, verdict.site ?? subject);
-      const shown = places.at(-1) ?? placesOf(this.loaded.stack, { address: subject.address })[0];
-      const severity =
-        applies || this.all || rule.aboutChange ? (configured ?? verdict.severity ?? rule.severity) : "note";
-      if (this.ignores.covers(rule.id, subject, places)) this.suppressed++;
-      else this.judgements.push({ rule: rule.id, address: subject.address, verdict, severity, place: shown });
-    };
-    for (const instance of model.instances)
-      this.#guard(rule, instance.address, () => {
-        for (const verdict of rule.check(instance, model) ?? []) record(instance, verdict, instance.boots);
-      });
-    this.#guard(rule, this.loaded.label, () => {
+    for (const instance of model.instances) {
+      try {
+        for (const verdict of rule.check(instance, model) ?? []) this.#record(rule, instance, verdict, instance.boots);
+      } catch (error) {
+        this.#fail(rule, instance.address, error);
+      }
+    }
+    try {
       for (const verdict of rule.checkResources?.(model) ?? [])
-        record({ address: verdict.address }, verdict, verdict.changes);
-    });
+        this.#record(rule, { address: verdict.address }, verdict, verdict.changes);
+    } catch (error) {
+      this.#fail(rule, this.loaded.label, error);
+    }
   }
 
   /** What the evaluator could not see, and no rule can therefore mention. */
@@ -149,13 +143,24 @@ class Docket {
     if (!this.ignores.covers(rule, subject, [])) this.judgements.push({ rule, address: subject.address, verdict });
   }
 
-  /** One failure a rule is enough to report, and the other machines are still judged. */
-  #guard(rule: Rule, address: string, work: () => void): void {
-    try {
-      work();
-    } catch (error) {
-      if (this.failures.at(-1)?.rule !== rule.id)
-        this.failures.push({ rule: rule.id, address, message: messageOf(error) });
+  #record(rule: Rule, subject: Subject, verdict: Verdict, applies: boolean): void {
+    if ("unchecked" in verdict) {
+      this.#undecided(rule.id, subject, String(verdict.unchecked), verdict);
+      return;
     }
+    if (typeof verdict.message !== "string") throw new Error("a verdict has neither `message` nor `unchecked`");
+    const { address } = subject;
+    const places = placesOf(this.loaded.stack, verdict.site ?? { address });
+    const place = places.at(-1) ?? placesOf(this.loaded.stack, { address })[0];
+    const stated = this.selection.severityOf(rule.id) ?? verdict.severity ?? rule.severity;
+    const severity = applies || this.all || rule.aboutChange ? stated : "note";
+    if (this.ignores.covers(rule.id, subject, places)) this.suppressed++;
+    else this.judgements.push({ rule: rule.id, address, verdict, severity, place });
+  }
+
+  /** One failure a rule is enough to report, and the other machines are still judged. */
+  #fail(rule: Rule, address: string, error: unknown): void {
+    if (this.failures.at(-1)?.rule !== rule.id)
+      this.failures.push({ rule: rule.id, address, message: messageOf(error) });
   }
 }

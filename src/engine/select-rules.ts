@@ -37,8 +37,9 @@ export async function selectRules(settings: Settings, options: JudgeOptions, cwd
     levelOf(id) !== "off" &&
     (!options.only?.length || matching(options.only, id).length > 0) &&
     matching(options.skip ?? [], id).length === 0;
+  const levels = new Map(ids.map((id) => [id, levelOf(id)]));
   const severityOf = (id: string) => {
-    const level = levelOf(id);
+    const level = levels.get(id);
     return level === "off" ? undefined : level;
   };
   return { rules: rules.filter(({ id }) => isOn(id)), isOn, severityOf };

@@ -10,10 +10,11 @@ const HOLE = /\uFDD0[\uFDE0-\uFDEF]*\uFDD1/g;
 
 export function hole({ reason, reference }: Unknown): string {
   const bytes = Buffer.from(JSON.stringify(reference ? [reference.address, reference.path] : reason));
-  const spelt = Buffer.allocUnsafe(bytes.length * 4);
-  for (const [at, byte] of bytes.entries()) {
-    spelt.writeUInt16LE(FIRST_NIBBLE + (byte >> 4), at * 4);
-    spelt.writeUInt16LE(FIRST_NIBBLE + (byte & 15), at * 4 + 2);
+  const spelt = Buffer.allocUnsafe(bytes.length * 4).fill(FIRST_NIBBLE >> 8);
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at] ?? 0;
+    spelt[at * 4] = FIRST_NIBBLE + (byte >> 4);
+    spelt[at * 4 + 2] = FIRST_NIBBLE + (byte & 15);
   }
   return OPEN + spelt.toString("utf16le") + CLOSE;
 }

@@ -1,7 +1,7 @@
 // Fills the unknown parts of a planned value from what the configuration says.
 import { hasHole } from "../model/holes.js";
 import { isList, isMap, type Path, Unknown, type Value } from "../model/value.js";
-import { own } from "../support/collections.js";
+import { mapValues, own } from "../support/collections.js";
 import { asBlocks } from "./read.js";
 import { holdsUnknown } from "./values.js";
 
@@ -10,7 +10,7 @@ export type Omitted = (path: Path) => Value;
 
 export function join(planned: Value, written: Value, omitted: Omitted, path: Path): Value {
   if (planned instanceof Unknown) return written ?? omitted(path);
-  if (!holdsUnknown(planned)) return planned;
+  if (typeof planned !== "object" || !holdsUnknown(planned)) return planned;
   // An unknown whole says nothing of its parts, and its reference is not theirs.
   const hidden = written instanceof Unknown ? new Unknown(written.reason) : null;
   if (isList(planned)) {
@@ -21,13 +21,12 @@ export function join(planned: Value, written: Value, omitted: Omitted, path: Pat
   }
   if (!isMap(planned)) return planned;
   const partner = (key: string) => (isMap(written) ? (own(written, key) ?? null) : hidden);
-  return Object.fromEntries(
-    Object.entries(planned).map(([key, item]) => [key, join(item, partner(key), omitted, [...path, key])]),
-  );
+  return mapValues(planned, (item, key) => join(item, partner(key), omitted, [...path, key]));
 }
 
 /** For each planned element, the written one that it came from. Sets are in the provider's order, not the file's. */
 function pair(planned: readonly Value[], written: readonly Value[]): (Value | undefined)[] {
+  if (planned.length === 1 && written.length === 1) return [...written];
   if (planned.length === written.length && planned.every((item, at) => fits(item, written[at] ?? null)))
     return [...written];
   const left = [...written];
@@ -50,7 +49,7 @@ function fits(planned: Value, written: Value): boolean {
 
 /** Whether the HCL's value can be what the plan was made from, allowing for defaults and providers' coercions. */
 export function agrees(planned: Value, written: Value): boolean {
-  if (planned instanceof Unknown || written instanceof Unknown || written === null) return true;
+  if (planned === written || planned instanceof Unknown || written instanceof Unknown || written === null) return true;
   if (isList(written)) {
     if (!isList(planned)) return planned === null && written.length === 0;
     return covers(planned, written, agrees) && covers(written, planned, (item, other) => agrees(other, item));
@@ -59,7 +58,7 @@ export function agrees(planned: Value, written: Value): boolean {
     // Blocks that may appear once are lists in some schemas and objects in others.
     const members = isList(planned) ? (planned[0] ?? null) : planned;
     if (!isMap(members)) return members === null && Object.values(written).every((item) => item === null);
-    return Object.entries(written).every(([key, item]) => agrees(own(members, key) ?? null, item));
+    return Object.keys(written).every((key) => agrees(own(members, key) ?? null, written[key] ?? null));
   }
   return (typeof written === "string" && hasHole(written)) || sameScalar(planned, written);
 }

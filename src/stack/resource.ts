@@ -4,7 +4,7 @@ import { isList, type Marked, type Path, Sensitive, Unknown, type Value } from "
 import type { ConfiguredBlock } from "../plan/configuration.js";
 import type { Entry } from "../plan/entries.js";
 import { AFTER_APPLY, maskAt, masksAnything, plannedNames, plannedValue, replaceMasked } from "../plan/masks.js";
-import { own, remember } from "../support/collections.js";
+import { own } from "../support/collections.js";
 import { agrees, join } from "./join.js";
 import { NEEDS_SOURCE, type PlanReferences } from "./references.js";
 import type { Action, Link, Resource } from "./stack.js";
@@ -25,6 +25,8 @@ export class JoinedResource implements Resource {
   readonly isNew: boolean;
   /** Attributes on which the HCL disagrees with the plan. */
   stale: Set<string> | undefined;
+  #body: Body | undefined;
+  #configured: ConfiguredBlock | undefined;
   #values: Map<string, Value> | undefined;
 
   constructor(
@@ -49,11 +51,13 @@ export class JoinedResource implements Resource {
   }
 
   get body(): Body | undefined {
-    return this.exists ? this.context.evaluation?.body(this.instance) : undefined;
+    this.#body ??= this.exists ? this.context.evaluation?.body(this.instance) : undefined;
+    return this.#body;
   }
 
   get configured(): ConfiguredBlock | undefined {
-    return this.entry && this.context.references?.block(this.entry);
+    this.#configured ??= this.entry && this.context.references?.block(this.entry);
+    return this.#configured;
   }
 
   /** Undefined without a plan, where only the provider knows them all. */
@@ -62,16 +66,16 @@ export class JoinedResource implements Resource {
   }
 
   get(...path: Path): Value {
-    const name = String(path[0]);
+    const name = path[0] as string;
     if (this.entry && !masksAnything(maskAt(this.entry.unknownMask, name)))
       return valueAt(this.entry.after as Value, path);
     this.#values ??= new Map();
-    const omitted = (at: Path) => (this.isNew ? null : this.#symbol(at));
-    return valueAt(
-      remember(this.#values, name, () => this.#joined(name, omitted)),
-      path,
-      1,
-    );
+    let value = this.#values.get(name);
+    if (value === undefined) {
+      value = this.#joined(name, this.isNew ? () => null : (at) => this.#symbol(at));
+      this.#values.set(name, value);
+    }
+    return valueAt(value, path, 1);
   }
 
   before(...path: Path): Value {

@@ -1,6 +1,15 @@
 import { hasHole } from "../model/holes.js";
-import { isList, isMap, type Marked, type Path, Sensitive, Unknown, type Value } from "../model/value.js";
-import { own } from "../support/collections.js";
+import {
+  isList,
+  isMap,
+  type Marked,
+  type MarkedMap,
+  type Path,
+  Sensitive,
+  Unknown,
+  type Value,
+} from "../model/value.js";
+import { mapValues, own } from "../support/collections.js";
 
 export function valueAt(value: Value, path: Path, from = 0): Value {
   let current = value;
@@ -14,24 +23,20 @@ export function valueAt(value: Value, path: Path, from = 0): Value {
   return current;
 }
 
-function some(value: Marked, test: (part: Marked) => boolean): boolean {
-  if (test(value)) return true;
-  if (isList(value)) return value.some((item) => some(item, test));
-  if (isMap(value)) for (const key in value) if (some(value[key] ?? null, test)) return true;
-  return false;
+export function holdsSensitive(value: Marked): boolean {
+  if (typeof value !== "object" || value === null || value instanceof Unknown) return false;
+  return value instanceof Sensitive || Object.values(value).some(holdsSensitive);
 }
 
-const isSensitive = (part: Marked) => part instanceof Sensitive;
-const isUnknown = (part: Marked) => part instanceof Unknown || (typeof part === "string" && hasHole(part));
-
-export const holdsSensitive = (value: Marked): boolean => some(value, isSensitive);
-export const holdsUnknown = (value: Value): boolean => some(value, isUnknown);
+export function holdsUnknown(value: Value): boolean {
+  if (typeof value !== "object" || value === null) return typeof value === "string" && hasHole(value);
+  return value instanceof Unknown || Object.values(value).some(holdsUnknown);
+}
 
 export function unmark(value: Marked): Value {
   if (value instanceof Sensitive) return unmark(value.value);
   if (!holdsSensitive(value)) return value as Value;
-  if (isList(value)) return value.map(unmark);
-  return Object.fromEntries(Object.entries(value as object).map(([key, item]) => [key, unmark(item)]));
+  return isList(value) ? value.map(unmark) : mapValues(value as MarkedMap, unmark);
 }
 
 export function isBlockList(value: Value | undefined): boolean {

@@ -48,6 +48,25 @@ export function own<V>(record: Readonly<Record<string, V>> | undefined, key: str
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+export function setOwn<V>(record: Record<string, V>, key: string, value: V): void {
+  if (key !== "__proto__") record[key] = value;
+  else Object.defineProperty(record, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+export function mapValues<V, W>(
+  record: Readonly<Record<string, V>>,
+  map: (value: V, key: string) => W,
+): Record<string, W> {
+  return recordOf(Object.keys(record), (key) => map(record[key] as V, key));
+}
+
+/** Several times quicker than `Object.fromEntries`, which shows with thousands of machines. */
+export function recordOf<V>(keys: Iterable<string>, valueAt: (key: string) => V): Record<string, V> {
+  const record: Record<string, V> = {};
+  for (const key of keys) setOwn(record, key, valueAt(key));
+  return record;
+}
+
 /** Orders by code unit, so that output is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

@@ -1,5 +1,5 @@
 import { type Marked, Unknown } from "../../model/value.js";
-import { groupBy, memoize, unique } from "../../support/collections.js";
+import { groupBy, memoize, recordOf, unique } from "../../support/collections.js";
 import { generatedType } from "../load/module.js";
 import { traversalOf } from "../syntax/references.js";
 import type { Block } from "../syntax/tree.js";
@@ -52,7 +52,7 @@ export class BlockInstance {
     if (attribute) return contain(scope.runtime, attribute, () => toMarked(evaluate(attribute.expr(), scope)));
     const nested = this.instantiate(name);
     if (nested instanceof Unknown) return nested;
-    return nested.map((inner) => Object.fromEntries(namesIn(inner.block).map((key) => [key, inner.compute(key)])));
+    return nested.map((inner) => recordOf(namesIn(inner.block), (key) => inner.compute(key)));
   }
 
   private instantiate(type: string): BlockInstance[] | Unknown {

@@ -1,6 +1,6 @@
 // Between the model's values and the evaluator's. Both ways are memoized, so that what is shared stays shared.
 import { isList, isMap, type Marked, type MarkedMap, Sensitive, Unknown } from "../../model/value.js";
-import { remember } from "../../support/collections.js";
+import { remember, setOwn } from "../../support/collections.js";
 import { MAX_NESTING } from "../limits.js";
 import { overLimit } from "./failures.js";
 import { BigFloat, formatNumber, fromDouble, toDouble } from "./number.js";
@@ -15,11 +15,14 @@ export function toMarked(value: Val): Marked {
   const names = value instanceof Lazy && value.names();
   if (names instanceof Unknown) return names;
   const collection = value instanceof Lazy ? dictionary(value) : value;
-  collection.exported ??=
-    collection instanceof Seq
-      ? collection.items.map(toMarked)
-      : Object.fromEntries(sortedEntries(collection).map(([key, item]) => [key, toMarked(item)]));
+  collection.exported ??= collection instanceof Seq ? collection.items.map(toMarked) : exportEntries(collection);
   return collection.exported;
+}
+
+function exportEntries(dict: Dict): MarkedMap {
+  const exported: Record<string, Marked> = {};
+  for (const [key, item] of sortedEntries(dict)) setOwn(exported, key, toMarked(item));
+  return exported;
 }
 
 function importer(build: (contents: Val[] | Map<string, Val>, depth: number) => Val): (value: Marked) => Val {
