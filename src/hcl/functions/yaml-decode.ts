@@ -1,12 +1,12 @@
-// The yaml package finds the structure. What a plain scalar means follows OpenTofu, which is neither YAML 1.1 nor 1.2.
-import type { Node, Scalar, YAMLMap } from "yaml";
+// js-yaml finds the structure. What a plain scalar means follows OpenTofu, which is neither YAML 1.1 nor 1.2.
+import type { Event, ScalarEvent } from "js-yaml";
+import { MAX_NESTING } from "../limits.js";
 import { fault, gap } from "../values/failures.js";
 import { fromRatio, parseNumber } from "../values/number.js";
 import { text } from "../values/read.js";
 import { Dict, object, settle, tuple, type Val } from "../values/value.js";
 import { yamlLibrary } from "./libraries.js";
 
-const STANDARD_TAG = "tag:yaml.org,2002:";
 const WORDS = new Map<string, Val>([
   ..."y Y yes Yes YES true True TRUE on On ON".split(" ").map((word) => [word, true] as const),
   ..."n N no No NO false False FALSE off Off OFF".split(" ").map((word) => [word, false] as const),
@@ -16,62 +16,86 @@ const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
 const DATE = /^\d{4}-\d\d?-\d\d?(?:$|[Tt ]\d)/;
 
 export function decodeYaml(source: string): Val {
-  const documents = yamlLibrary().parseAllDocuments(source, {
-    schema: "failsafe",
-    uniqueKeys: false,
-    prettyErrors: false,
-  });
-  const [document] = documents;
-  // The two parsers disagree at the edges of the syntax, so our refusal does not prove OpenTofu's.
-  if (documents.some(({ errors }) => errors.length > 0)) gap("yamldecode is given text that tfcheck cannot parse");
-  if (documents.length > 1) fault("there is more than one YAML document");
-  return document ? new Decoder().value(document.contents) : fault("there is no YAML document");
+  const { EVENT_ID, parseEvents, YAMLException } = yamlLibrary();
+  let events: Event[];
+  try {
+    events = parseEvents(source, { maxDepth: MAX_NESTING });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    // The two parsers disagree at the edges of the syntax, so our refusal does not prove OpenTofu's.
+    return gap("yamldecode is given text that tfcheck cannot parse");
+  }
+  const documents = events.filter(({ type }) => type === EVENT_ID.DOCUMENT).length;
+  if (documents !== 1) fault(documents === 0 ? "there is no YAML document" : "there is more than one YAML document");
+  return new Decoder(source, events).value();
 }
 
 class Decoder {
   private readonly anchors = new Map<string, Val | undefined>();
+  private next = 1;
 
-  value(node: unknown): Val {
-    const { isAlias, isNode } = yamlLibrary();
-    if (!isNode(node)) return null;
-    if (isAlias(node)) {
-      const value = this.anchors.get(node.source);
+  constructor(
+    private readonly source: string,
+    private readonly events: readonly Event[],
+  ) {}
+
+  value(): Val {
+    const { EVENT_ID } = yamlLibrary();
+    const event = this.events[this.next++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return null;
+    const anchor = this.slice(event.anchorStart, event.anchorEnd);
+    if (event.type === EVENT_ID.ALIAS) {
+      const value = this.anchors.get(anchor);
       return value === undefined ? fault("an alias names no finished anchor") : value;
     }
-    if (node.anchor) this.anchors.set(node.anchor, undefined);
-    const value = this.content(node);
-    if (node.anchor) this.anchors.set(node.anchor, value);
+    const tag = this.slice(event.tagStart, event.tagEnd);
+    if (tag && !tag.startsWith("!!")) fault("the YAML has an unsupported tag");
+    this.anchors.set(anchor, undefined);
+    const collection = () => (event.type === EVENT_ID.SEQUENCE ? this.sequence() : this.mapping());
+    const value = event.type === EVENT_ID.SCALAR ? this.scalar(event, tag) : collection();
+    this.anchors.set(anchor, value);
     return value;
   }
 
-  private content(node: Node): Val {
-    const { isMap, isScalar, isSeq } = yamlLibrary();
-    if (isScalar(node)) return scalar(node);
-    if (node.tag && !node.tag.startsWith(STANDARD_TAG)) fault("the YAML has an unsupported tag");
-    if (isSeq(node)) return tuple(node.items.map((item) => this.value(item)));
-    return isMap(node) ? this.mapping(node) : null;
+  private slice(start: number, end: number): string {
+    return start < 0 ? "" : this.source.slice(start, end);
   }
 
-  private mapping({ items }: YAMLMap): Val {
+  /** Steps past the end of a collection, if that comes next. */
+  private closes(): boolean {
+    const isEnd = this.events[this.next]?.type === yamlLibrary().EVENT_ID.POP;
+    if (isEnd) this.next++;
+    return isEnd;
+  }
+
+  private sequence(): Val {
+    const items: Val[] = [];
+    while (!this.closes()) items.push(this.value());
+    return tuple(items);
+  }
+
+  private mapping(): Val {
     const entries: (readonly [string, Val])[] = [];
-    for (const pair of items) {
-      const [key, value] = [this.value(pair.key), this.value(pair.value)];
-      const merges = key === "<<" && yamlLibrary().isScalar(pair.key) && pair.key.type === "PLAIN";
-      if (!merges) entries.push([text(key), value]);
+    while (!this.closes()) {
+      const unquoted = isPlain(this.events[this.next]);
+      const [key, value] = [this.value(), this.value()];
+      if (key !== "<<" || !unquoted) entries.push([text(key), value]);
       else if (value instanceof Dict) for (const entry of value.byKey) entries.push(entry);
       else gap("yamldecode merges something other than one mapping");
     }
     return object(entries);
   }
+
+  private scalar(event: ScalarEvent, tag: string): Val {
+    if (tag && tag !== "!!str") gap("yamldecode meets a tagged value");
+    const written = event.valueStart < 0 ? "" : yamlLibrary().getScalarValue(this.source, event);
+    return !tag && isPlain(event) ? plain(written) : settle(written);
+  }
 }
 
-function scalar({ source = "", tag, type }: Scalar): Val {
-  if (tag === `${STANDARD_TAG}str`) return settle(source);
-  if (tag)
-    return tag.startsWith(STANDARD_TAG)
-      ? gap("yamldecode meets a tagged value")
-      : fault("the YAML has an unsupported tag");
-  return type === "PLAIN" ? plain(source) : settle(source);
+function isPlain(event: Event | undefined): boolean {
+  const { EVENT_ID, SCALAR_STYLE } = yamlLibrary();
+  return event?.type === EVENT_ID.SCALAR && event.style === SCALAR_STYLE.PLAIN;
 }
 
 function plain(source: string): Val {
