@@ -20,6 +20,8 @@ export function sha1(data: string | Uint8Array): string {
   return createHash("sha1").update(data).digest("hex");
 }
 
+const HASH_OF_NOTHING = "da39a3ee5e6b4b0d3255bfef95601890afd80709";
+
 export function isHash(value: Value | undefined): value is string {
   return typeof value === "string" && /^[0-9a-f]{40}$/.test(value);
 }
@@ -41,7 +43,7 @@ const isGzip = (bytes: Uint8Array | undefined) => bytes?.[0] === 0x1f && bytes[1
 export function recoverArgument(stack: Stack, resource: Resource, name: string, hashing?: Hashing): Argument {
   const planned = resource.planned(name);
   if (!hashing || !isHash(planned)) return asArgument(resource.get(name));
-  if (planned === hashing.digest("")) return null;
+  if (planned === HASH_OF_NOTHING) return null;
   const written = asArgument(resource.written(name) ?? null);
   const whole = typeof written === "string" && !hasHole(written);
   if (whole && hashing.digest(written) === planned) return written;

@@ -1,7 +1,7 @@
 // js-yaml finds the structure. What a plain scalar means follows OpenTofu, which is neither YAML 1.1 nor 1.2.
 import type { Event, ScalarEvent } from "js-yaml";
 import { MAX_NESTING } from "../limits.js";
-import { fault, gap } from "../values/failures.js";
+import { fault, gap, overLimit } from "../values/failures.js";
 import { fromRatio, parseNumber } from "../values/number.js";
 import { text } from "../values/read.js";
 import { Dict, object, settle, tuple, type Val } from "../values/value.js";
@@ -22,6 +22,7 @@ export function decodeYaml(source: string): Val {
     events = parseEvents(source, { maxDepth: MAX_NESTING });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
+    if (error.reason.startsWith("nesting")) overLimit("the YAML's nesting", MAX_NESTING);
     // The two parsers disagree at the edges of the syntax, so our refusal does not prove OpenTofu's.
     return gap("yamldecode is given text that tfcheck cannot parse");
   }
