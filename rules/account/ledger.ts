@@ -1,5 +1,6 @@
 import type { AccountStep, Boot, Step } from "../../src/model/boot.js";
 import { hasHole } from "../../src/model/holes.js";
+import { createsNoAccount, packageCreates } from "./packages.js";
 
 export interface Account {
   readonly type: "user" | "group";
@@ -24,7 +25,8 @@ function accountsUsedBy(step: Step): Account[] {
 /** Packages, playbooks and unseen scripts make accounts without saying which. */
 function mayCreateAccounts(step: Step): boolean {
   if (step.kind === "account") return hasHole(step.name);
-  return step.kind === "run" || (step.kind === "fetch" && step.purpose === "packages");
+  if (step.kind === "fetch") return step.purpose === "packages" && !step.installs?.every(createsNoAccount);
+  return step.kind === "run";
 }
 
 /** When a boot uses and creates each account. */
@@ -47,11 +49,19 @@ export class Ledger {
     return this.creations.get(`${type} ${name}`);
   }
 
+  /** Whether a package that is installed before step `at` is known to create the account. */
+  installedBefore(at: number, account: Account): boolean {
+    return this.boot.steps.some(
+      (step, index) =>
+        index < at && step.kind === "fetch" && step.installs?.some((name) => packageCreates(name, account)),
+    );
+  }
+
   /** Why an account that nothing visibly creates before step `at` may exist all the same. */
   doubtBefore(at: number): string | undefined {
-    const opaque = this.firstOpaque < at ? this.boot.steps[this.firstOpaque] : undefined;
-    return (
-      this.boot.gaps.find(({ origin }) => origin === "user-data")?.reason ?? (opaque && `${opaque.stage} may create it`)
-    );
+    const { steps, gaps } = this.boot;
+    const gap = gaps.find(({ origin, after }) => origin === "user-data" && (!after || steps.indexOf(after) < at));
+    const opaque = this.firstOpaque < at ? steps[this.firstOpaque] : undefined;
+    return gap?.reason ?? (opaque && `${opaque.stage} may create it; creating it in the user data would settle that`);
   }
 }

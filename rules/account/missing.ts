@@ -6,7 +6,7 @@ import { defineRule, type Verdict } from "../../src/model/rule.js";
 import { Unknown } from "../../src/model/value.js";
 import { own } from "../../src/support/collections.js";
 import { type Account, Ledger } from "./ledger.js";
-import { DEFAULT_USERS, inImage } from "./stock.js";
+import { inImage, isDefaultUser } from "./stock.js";
 import { judgeUses } from "./uses.js";
 import { howToCreate, NO_MANIFEST } from "./wording.js";
 
@@ -17,7 +17,8 @@ function judgeNeed(account: Account, ledger: Ledger, instance: Instance): Verdic
   const { boot, manifests } = instance;
   const reader = boot.reader ?? systemOf(instance)?.reader;
   if (ledger.creation(account) || inImage(account, manifests.after, reader)) return undefined;
-  if (reader !== "Ignition" && DEFAULT_USERS.has(name)) return undefined;
+  if (reader !== "Ignition" && isDefaultUser(account, boot, manifests.after)) return undefined;
+  if (ledger.installedBefore(boot.steps.length, account)) return undefined;
   const rejected = boot.defects.some((defect) => defect.kind === "invalid" && "message" in defect && !defect.severity);
   const doubt = rejected ? "the user data is invalid" : ledger.doubtBefore(boot.steps.length);
   if (doubt) return { unchecked: `whether the needed ${type} ${name} will exist is not known: ${doubt}` };

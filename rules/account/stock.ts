@@ -22,10 +22,16 @@ const COREOS = {
   group: words("core kube etcd ceph chrony polkitd docker"),
 };
 
-/** cloud-init creates one of these, by distribution, in its users module. */
-export const DEFAULT_USERS = words(
+const DEFAULT_USERS = words(
   "ubuntu debian admin ec2-user rocky almalinux centos cloud-user fedora opensuse sles alpine arch",
 );
+
+/** Whether cloud-init's users module may create the account unasked, as the distribution's default user. */
+export function isDefaultUser({ name }: Account, boot: Boot, manifest: Manifest | undefined): boolean {
+  if (boot.dropsDefaultUser || !DEFAULT_USERS.has(name)) return false;
+  const system = manifest?.os?.id;
+  return system === undefined || (system === "ubuntu") === (name === "ubuntu");
+}
 
 function isStock({ type, name }: Account, reader: Boot["reader"]): boolean {
   if (EVERYWHERE[type].has(name)) return true;

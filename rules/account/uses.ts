@@ -3,18 +3,18 @@ import { hasHole } from "../../src/model/holes.js";
 import type { Manifest } from "../../src/model/manifest.js";
 import type { Verdict } from "../../src/model/rule.js";
 import type { Ledger, Use } from "./ledger.js";
-import { DEFAULT_USERS, inImage } from "./stock.js";
+import { inImage, isDefaultUser } from "./stock.js";
 import { consequence, describe, fixFor, NO_MANIFEST } from "./wording.js";
 
 function judgeUse(use: Use, ledger: Ledger, manifest: Manifest | undefined): Verdict | undefined {
   const { step, type, name } = use;
   const { reader } = ledger.boot;
   const creation = ledger.creation(use);
-  const isDefaultUser = reader === "cloud-init" && DEFAULT_USERS.has(name);
+  const isDefault = reader === "cloud-init" && isDefaultUser(use, ledger.boot, manifest);
   const beforeUsers = step.stage === WRITE_FILES || step.stage === "bootcmd";
-  if ((creation && creation.at < use.at) || inImage(use, manifest, reader) || (isDefaultUser && !beforeUsers))
+  if ((creation && creation.at < use.at) || inImage(use, manifest, reader) || (isDefault && !beforeUsers))
     return undefined;
-  if (step.certainty === "tolerated") return undefined;
+  if (step.certainty === "tolerated" || ledger.installedBefore(use.at, use)) return undefined;
 
   const scripted = step.kind === "write" && step.scripted;
   const doubt = hasHole(name)
@@ -24,7 +24,8 @@ function judgeUse(use: Use, ledger: Ledger, manifest: Manifest | undefined): Ver
   if (scripted && !manifest && !creation)
     return { step, unchecked: `${describe(use)}; a manifest of the image would show whether it exists` };
 
-  const later = creation?.step.stage ?? (isDefaultUser ? "cloud-init users" : undefined);
+  const packaged = ledger.installedBefore(ledger.boot.steps.length, use);
+  const later = creation?.step.stage ?? (isDefault ? "cloud-init users" : packaged ? "a package" : undefined);
   const absence = manifest
     ? `which neither the image ${manifest.name} nor the user data creates`
     : "which the user data does not create";

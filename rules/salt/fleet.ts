@@ -2,7 +2,7 @@
 import { isLoopback, tcp } from "../../src/guest/remote.js";
 import { hasHole, holesIn } from "../../src/model/holes.js";
 import type { Instance, Model } from "../../src/model/model.js";
-import type { SaltHost, SaltRun } from "../../src/model/salt.js";
+import type { SaltHost, SaltRun, Target } from "../../src/model/salt.js";
 import { Unknown } from "../../src/model/value.js";
 import { memoize } from "../../src/support/collections.js";
 import { matchesGlob } from "../../src/support/glob.js";
@@ -12,14 +12,15 @@ export interface SaltMachine {
   readonly salt: SaltHost;
 }
 
-const mastersIn = memoize(({ instances }: Model) => {
+const fleetOf = memoize(({ instances }: Model) => {
   const all = instances.flatMap((instance) =>
     instance.boot.salt?.master ? [{ instance, salt: instance.boot.salt }] : [],
   );
   const byName = new Map(
     all.flatMap((master) => [master.instance.address, master.instance.name].map((name) => [name, master])),
   );
-  return { byName, only: all.length === 1 ? all[0] : undefined };
+  const hasMinions = instances.some(({ boot }) => boot.salt?.minion.runs);
+  return { byName, only: all.length === 1 ? all[0] : undefined, hasMinions };
 });
 
 /** The machine that serves this minion's states and pillars, when the plan holds it. */
@@ -27,7 +28,7 @@ export function masterOf(minion: SaltMachine, model: Model): SaltMachine | undef
   const { masterless, masters } = minion.salt.minion;
   const [host = "salt"] = masters;
   if (masterless || isLoopback(tcp(host, 0))) return minion;
-  const { byName, only } = mastersIn(model);
+  const { byName, only } = fleetOf(model);
   const named = byName.get(holesIn(host)[0]?.reference?.address ?? host.split(".", 1)[0]);
   return named ?? (minion.salt.master ? minion : only);
 }
@@ -40,13 +41,18 @@ function isTargeted(target: string, { instance, salt }: SaltMachine): boolean | 
   return (instance.name !== undefined && matchesGlob(target.split(".", 1)[0] ?? "", instance.name)) || undefined;
 }
 
+/** The run as it applies to a minion: not at all, or in doubt when the target cannot be matched. */
+export function ifTargeted(run: SaltRun, target: Target, minion: SaltMachine): SaltRun[] {
+  if (target instanceof Unknown) return [{ ...run, doubt: target.reason }];
+  const targeted = isTargeted(target, minion);
+  if (targeted === undefined) return [{ ...run, doubt: "the minion's id is not known; set id in its configuration" }];
+  return targeted ? [run] : [];
+}
+
 /** The runs that its master's pillars schedule on a minion. */
-export function pillarRunsFor(minion: SaltMachine, master: SaltMachine | undefined): SaltRun[] {
-  if (!master || !minion.salt.minion.runs) return [];
-  return master.salt.pillarRuns.flatMap(({ target, run }) => {
-    if (target instanceof Unknown) return [{ ...run, doubt: target.reason }];
-    const targeted = isTargeted(target, minion);
-    if (targeted === undefined) return [{ ...run, doubt: "the minion's id is not known; set id in its configuration" }];
-    return targeted ? [run] : [];
-  });
+export function pillarRunsFor(minion: SaltMachine, master: SaltMachine | undefined, model: Model): SaltRun[] {
+  if (minion.salt.minion.runs)
+    return master?.salt.pillarRuns.flatMap(({ target, run }) => ifTargeted(run, target, minion)) ?? [];
+  if (fleetOf(model).hasMinions) return [];
+  return minion.salt.pillarRuns.map(({ run }) => ({ ...run, doubt: "no user data in the plan sets up a minion" }));
 }

@@ -14,6 +14,13 @@ const pillar = (target, content = schedule()) => ({
 });
 const INCIDENT = { ...BOTH, ...pillar("salt-*") };
 
+const HIGHSTATE = "salt-call --local state.apply";
+const top = (root, names, target = "*") => ({
+  "/etc/salt/minion_id": "db",
+  [`${root}/top.sls`]: `base: {'${target}': [${names}]}`,
+  [`${root}/a.sls`]: "a: test.nop",
+});
+
 const userData = (files, ...runcmd) =>
   cloudConfig({ write_files: Object.entries(files).map(([path, content]) => ({ path, content })), runcmd });
 
@@ -67,6 +74,17 @@ test.each([
     "salt-call --local state.apply a",
   ],
   ["a state that the image may hold", "unchecked", {}, "salt-call --local state.apply a"],
+  ["a pillar whose Jinja only defines names", "error", { ...BOTH, ...pillar("*", `{% set a = 1 %}\n${schedule()}`) }],
+  ["a pillar that is YAML only once rendered", "unchecked", { ...BOTH, ...pillar("*", `{{ a }}\n${schedule()}: [`) }],
+  ["a pillar with no minion in sight", "unchecked", { ...MASTER, ...pillar("*") }],
+  ["a minion known only by its package", "error", { ...MASTER, ...pillar("*") }, "apt-get install salt-minion"],
+  ["a copy of the minion's key", "error", INCIDENT, "cp /root/key /etc/salt/pki/master/minions/salt-1"],
+  ["a highstate", "clean", top("/srv/salt", "a"), HIGHSTATE],
+  ["a highstate that lists an absent state", "error", top("/srv/salt", "a, b"), HIGHSTATE],
+  ["the same, for another minion", "clean", top("/srv/salt", "b", "web*"), HIGHSTATE],
+  ["a top file outside the roots", "error", top("/srv/states", "a"), HIGHSTATE],
+  ["a highstate that the image may hold", "unchecked", {}, HIGHSTATE],
+  ["a state written after its run", "error", {}, "salt-call --local state.apply a", "echo > /srv/salt/a.sls"],
   ["a master outside the plan", "unchecked", { "/etc/salt/minion": "master: a.org" }, "salt-call state.apply a"],
 ])("%s: %s", async (_, outcome, files, ...runcmd) => {
   expect(outcomeOf(await checkGuests(userData(files, ...runcmd)), RULE)).toBe(outcome);
@@ -82,4 +100,10 @@ test("a master's pillar is judged on the minion that it reaches", async () => {
   const minion = cloudConfig({ salt_minion: { conf: { master: "control.example.org" } } });
   const report = await checkGuests({ control: userData({ ...MASTER, ...pillar("web*") }), web: minion });
   expect(findingsOf(report, RULE)).toMatchObject([{ address: "openstack_compute_instance_v2.web", severity: "error" }]);
+});
+
+test("a masterless salt_minion runs its highstate before runcmd", async () => {
+  const runcmd = Object.entries(top("/srv/salt", "a")).map(([path, text]) => `echo "${text}" > ${path}`);
+  const config = cloudConfig({ salt_minion: { conf: { file_client: "local" } }, runcmd });
+  expect(outcomeOf(await checkGuests(config), RULE)).toBe("error");
 });

@@ -40,3 +40,8 @@ test("names the key, both parts and the merge type that mends it", async () => {
     },
   ]);
 });
+
+test("does not quote a repeated key that is no name", async () => {
+  const [finding] = findingsOf(await checkGuests("#cloud-config\nroot:hunter2: a\nroot:hunter2: b\n"), RULE);
+  expect(JSON.stringify(finding)).not.toContain("hunter2");
+});

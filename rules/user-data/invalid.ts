@@ -17,14 +17,7 @@ function wrongForImage(instance: Instance): Fault | undefined {
   } as const;
   if (reader !== system.reader) {
     const message = `The user data is written for ${reader}, but ${image}, which runs ${system.reader} instead.`;
-    // Ignition can be added to any distribution, while CoreOS has no place for cloud-init.
-    const severity = reader === "Ignition" ? "note" : fault.severity;
-    return {
-      ...fault,
-      severity,
-      message,
-      fix: `Rewrite it for ${system.reader}, or boot an image that has ${reader}.`,
-    };
+    return { ...fault, message, fix: `Rewrite it for ${system.reader}, or boot an image that has ${reader}.` };
   }
   if (!spec || !system.spec || spec === system.spec) return undefined;
   const message = `The user data uses Ignition spec ${spec}, but ${image}, whose Ignition accepts only spec ${system.spec}.`;

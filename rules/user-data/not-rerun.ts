@@ -1,16 +1,18 @@
 import { defineRule } from "../../src/model/rule.js";
+import { Unknown } from "../../src/model/value.js";
 
 export default defineRule({
   id: "user-data/not-rerun",
   summary: "User data changes in place, so the new version never runs.",
   severity: "warning",
   aboutChange: true,
-  *check({ kind, userData: { changedInPlace, site } }) {
+  *check({ userData: { changed, changedInPlace, site } }) {
     if (!changedInPlace) return;
-    const message =
-      kind === "group"
-        ? "The user data changes, but the group's running instances are not replaced, so they never run the new version."
-        : "The user data changes in place, and only a first boot runs it, so the new version never runs.";
+    if (changed instanceof Unknown) {
+      yield { unchecked: `the user data may change in place, and then never run: ${changed.reason}` };
+      return;
+    }
+    const message = "The user data changes in place, and only a first boot runs it, so the new version never runs.";
     yield { message, fix: changedInPlace.fix, site };
   },
 });

@@ -13,6 +13,7 @@ const dropIn = (name, contents = "[Service]") => ({
   systemd: { units: [{ name: "crio.service", dropins: [{ name, contents }] }] },
 });
 const unit = { systemd: { units: [{ name: "crio.service", contents: "[Service]" }] } };
+const merges = (child) => ({ ignition: { config: { merge: [{ source: `data:;base64,${btoa(ignition(child))}` }] } } });
 const writes = (...write_files) => cloudConfig({ write_files });
 
 test.each([
@@ -27,6 +28,11 @@ test.each([
   ["a file and a unit in spec 2", "warning", ignition({ ...files(file(UNIT)), ...unit }, "2.2.0")],
   ["two files in spec 3", "error", ignition(files(file("/a"), file("/a")))],
   ["two files in spec 2", "warning", ignition(files(file("/a"), file("/a")), "2.2.0")],
+  [
+    "a merged config's link in place of a file",
+    "clean",
+    ignition({ ...files(file("/a")), ...merges({ storage: { links: [{ path: "/a", target: "/b" }] } }) }),
+  ],
   ["two unknown paths", "clean", ignition(files(file("/@unknown@"), file("/@unknown@")))],
   ["a file over the image's", "error", ignition(files(file(PATH))), SHIPS],
   ["a file that overwrites the image's", "warning", ignition(files(file(PATH, { overwrite: true }))), SHIPS],
@@ -67,12 +73,9 @@ test.each([
   );
 });
 
-test.each([
-  ["3.2.0", "note"],
-  ["2.2.0", "warning"],
-])("one MachineConfig overriding another in spec %s: %s", async (version, outcome) => {
+test.each(["3.2.0", "2.2.0"])("one MachineConfig overriding another in spec %s is a warning", async (version) => {
   const config = ignition(files(file("/etc/a")), version);
-  expect(outcomeOf(await checkMachineConfigs(["a", "worker", config], ["b", "worker", config]), RULE)).toBe(outcome);
+  expect(outcomeOf(await checkMachineConfigs(["a", "worker", config], ["b", "worker", config]), RULE)).toBe("warning");
 });
 
 test.each([

@@ -52,10 +52,12 @@ function withinPool(earlier: Entry, later: Entry): Verdict | undefined {
     return {
       unchecked: `MachineConfig ${earlier.config.name} also writes ${later.writer.path}, and whether they share a pool is not known yet`,
     };
-  // From OpenShift 4.6, repeating a path in the same form is how one config overrides another.
-  return spec === 3 && earlier.writer.form === later.writer.form
-    ? { ...fault, severity: "note", fix: "Nothing, if the override is meant." }
-    : fault;
+  if (earlier.config === later.config || earlier.writer.form !== later.writer.form) return fault;
+  return {
+    ...fault,
+    evidence: ["OpenShift 4.6 and later allow the override, and use nothing of the earlier contents."],
+    fix: "Write the path in one MachineConfig. If the override is meant, add a tfcheck:ignore comment.",
+  };
 }
 
 export function* poolConflicts(model: Model): Iterable<ResourceVerdict> {

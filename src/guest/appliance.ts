@@ -25,6 +25,7 @@ function gatewayInit(gateway: string | undefined): Step[] {
   ];
 }
 
+/** The playbook ends without an error when the mount fails, but the node then never joins its cluster. */
 function computeInit(enabled = "", control: string | undefined): Step[] {
   if (!control || !(asHole(enabled) || /^(true|yes|on|1)$/i.test(enabled))) return [];
   return [

@@ -72,3 +72,12 @@ test("resolv_conf sets resolvers only on the images that schedule it", () => {
   const config = cloudConfig({ manage_resolv_conf: true, resolv_conf: { nameservers: ["10.0.0.2"] } });
   expect(["alpine-3", "ubuntu-2404"].map((image) => boot({}, config, [], image).steps.length)).toEqual([1, 0]);
 });
+
+test.each([
+  ["ubuntu-2404", "10.0.0.5"],
+  ["site-base", "10.0.0.5"],
+  ["Rocky-9", undefined],
+])("on %s, apt's proxy for packages is %s", (image, proxy) => {
+  const { steps } = boot({}, cloudConfig({ apt: { proxy: "http://10.0.0.5:3128" }, packages: ["a"] }), [], image);
+  expect(steps.find(({ kind }) => kind === "fetch").proxy?.host).toBe(proxy);
+});

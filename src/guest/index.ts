@@ -6,11 +6,13 @@ import { memoize, remember } from "../support/collections.js";
 import { ansibleInitRun } from "./ansible-init/index.js";
 import { bakedSteps } from "./appliance.js";
 import { runsOn } from "./cloud-init/agents.js";
+import { familyOf } from "./packages.js";
 import { type Environment, proxyFromEnvironment } from "./proxy.js";
 import { gitRemoteOf, isMetadataService, remoteOf } from "./remote.js";
 import { playUserData } from "./user-data.js";
 
-interface Played extends Boot {
+interface Played {
+  readonly boot: Boot;
   /** What a drop-in from the user data gives ansible-init, whose own unit sets no proxy. */
   readonly agentEnvironment: Environment;
 }
@@ -32,11 +34,16 @@ function identify(content: UserData["content"]): string {
   return content instanceof Unknown ? `unknown ${content.reason}` : `bytes ${Buffer.from(content).toString("latin1")}`;
 }
 
-function playOnce({ userData: { content }, cloud }: Machine, settings: Settings): Played {
-  return remember(playedIn(settings), `${cloud.id} ${identify(content)}`, () => {
-    const timeline = playUserData(content, cloud);
-    const { steps, gaps, defects, reader, spec, salt, system } = timeline;
-    return { steps, gaps, defects, reader, spec, salt, agentEnvironment: system.environmentOf("ansible-init.service") };
+function playOnce(
+  { userData: { content }, cloud }: Machine,
+  imageName: string | undefined,
+  settings: Settings,
+): Played {
+  const family = familyOf(imageName);
+  return remember(playedIn(settings), `${cloud.id} ${family} ${identify(content)}`, () => {
+    const { steps, gaps, defects, reader, spec, dropsDefaultUser, salt, system } = playUserData(content, cloud, family);
+    const boot = { steps, gaps, defects, reader, spec, dropsDefaultUser, salt };
+    return { boot, agentEnvironment: system.environmentOf("ansible-init.service") };
   });
 }
 
@@ -73,20 +80,17 @@ function declaredFetch(url: string): Step[] {
  * therefore reaches it in the end, and its steps come second.
  */
 export function bootOf(machine: Machine, expects: Expectations, settings: Settings): Boot {
-  const { steps, gaps, defects, reader, spec, salt, agentEnvironment } = playOnce(machine, settings);
   const imageName = machine.image.after instanceof Unknown ? undefined : machine.image.after.name;
+  const { boot, agentEnvironment } = playOnce(machine, imageName, settings);
   const agent = ansibleInitRun(machine, settings);
   const agentSteps = [...agent.early, ...(agent.runsBaked ? bakedSteps(machine.metadata) : []), ...agent.late];
   return {
+    ...boot,
     steps: [
-      ...steps.filter((step) => runsOn(step, imageName)),
+      ...boot.steps.filter((step) => runsOn(step, imageName)),
       ...agentSteps.map((step) => withProxy(step, agentEnvironment)),
       ...expects.fetches.flatMap(declaredFetch),
     ],
-    gaps: [...gaps, ...agent.gaps],
-    defects,
-    reader,
-    spec,
-    salt,
+    gaps: [...boot.gaps, ...agent.gaps],
   };
 }

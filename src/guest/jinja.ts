@@ -2,10 +2,13 @@ import { unknownText } from "./encodings.js";
 
 const RENDERED = unknownText("a Jinja template fills it in at boot");
 
-/** Keeps every line where it is. Expressions become holes; `templated` says that statements were left out. */
+/** Any statement but those that only define names. */
+const CHOOSES_LINES = /\{%(?![-+]?\s*(set|do|from|import\w*)\s)/;
+
+/** Keeps every line where it is. Expressions become holes; `templated` says that statements decide which lines count. */
 export function renderJinja(source: string): { text: string; templated: boolean } {
   const text = source
     .replace(/\{\{[^{}]*\}\}/g, RENDERED)
     .replace(/\{%[^%]*%\}|\{#[^#]*#\}/g, (statement) => statement.replace(/[^\n]/g, ""));
-  return { text, templated: source.includes("{%") || text.includes("{{") };
+  return { text, templated: CHOOSES_LINES.test(source) || text.includes("{{") };
 }

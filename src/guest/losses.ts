@@ -28,10 +28,17 @@ function spell(node: Node): string {
 export function reportDuplicate(timeline: Timeline, { key, discarded, kept }: DuplicateKey): void {
   const keeps = isKeptIn(discarded, kept);
   if (keeps === true) return;
-  const message = `The key ${key} at line ${discarded.line} is repeated at ${describePlace(kept)}, and only the later one counts`;
+  // YAML makes a key of any line that holds ": ", and such a line is not to be quoted.
+  const isName = /^[\w./-]+$/.test(key);
+  const message = `The key ${isName ? `${key} ` : ""}at line ${discarded.line} is repeated at ${describePlace(kept)}, and only the later one counts`;
   timeline.defects.push(
     keeps === false
-      ? { kind: "dropped", subject: key, message: `${message}.`, fix: `Join the two into one ${key} key.` }
+      ? {
+          kind: "dropped",
+          subject: isName ? key : describePlace(kept),
+          message: `${message}.`,
+          fix: "Join the two into one key.",
+        }
       : { kind: "dropped", unchecked: `${message}; whether their values differ is not known yet` },
   );
 }

@@ -2,6 +2,13 @@ import { MIRRORS, remoteOf } from "./remote.js";
 import type { PackageFamily, Repository } from "./system.js";
 import { type Context, type Fetch, type Timeline, unsure } from "./timeline.js";
 
+/** The package manager of an image, where its name gives it away. */
+export function familyOf(imageName = ""): PackageFamily | undefined {
+  const apt = /ubuntu|debian/i.test(imageName);
+  const dnf = /rocky|alma|centos|rhel|fedora/i.test(imageName);
+  return apt === dnf ? undefined : apt ? "apt" : "dnf";
+}
+
 /** The repositories in one-line or deb822 apt sources. */
 export function aptRepositories(text: string): Repository[] {
   const lines = text.split("\n").filter((line) => /^(deb(-src)?\s|URIs:)/i.test(line.trimStart()));
@@ -14,7 +21,7 @@ export function repositoryAt(family: PackageFamily, url: string | undefined, opt
   return remote ? [{ family, remote, optional }] : [];
 }
 
-interface PackageFetch extends Pick<Fetch, "what" | "proxy"> {
+interface PackageFetch extends Pick<Fetch, "what" | "proxy" | "installs"> {
   /** Absent when the image decides, as it does for cloud-init. */
   readonly program?: string;
   /** The command narrows the repositories that it uses. */
@@ -22,6 +29,7 @@ interface PackageFetch extends Pick<Fetch, "what" | "proxy"> {
 }
 
 function guessProgram({ system }: Timeline): string {
+  if (system.family) return system.family;
   const configured = [...system.settings.keys()].map((key) => key.split(" ", 1)[0]);
   const families = [...configured, ...[...system.repositories.values()].flat().map(({ family }) => family)];
   return families.find((family) => family === "apt" || family === "dnf") ?? "the package manager";
@@ -30,16 +38,16 @@ function guessProgram({ system }: Timeline): string {
 /** A package manager contacts the repositories that user data has added, and the image's own mirrors. */
 export function fetchPackages(timeline: Timeline, context: Context, request: PackageFetch): void {
   const { system } = timeline;
-  const { what, proxy, selective = false, program = guessProgram(timeline) } = request;
+  const { selective = false, program = guessProgram(timeline), ...details } = request;
+  const fetch = { ...details, program, purpose: "packages" } as const;
+  // Debian's package starts the service, and elsewhere it is installed in order to be started.
+  if (details.installs?.includes("salt-minion")) system.services.add("salt-minion");
   const added = [...system.repositories.values()].flat().filter(({ family }) => family === program);
   if (system.mirrors !== "replaced") {
     // Those who add a repository of their own often have an image whose mirrors are turned off.
     const doubtful = selective || added.length > 0 || system.mirrors === "edited";
     timeline.fetch(unsure(context, doubtful && "whether the image's own mirrors are in use is not known"), {
-      what,
-      program,
-      proxy,
-      purpose: "packages",
+      ...fetch,
       target: MIRRORS,
     });
   }
@@ -48,6 +56,6 @@ export function fetchPackages(timeline: Timeline, context: Context, request: Pac
     const own = optional
       ? { ...context, certainty: "tolerated" as const }
       : unsure(context, selective && "the command may leave this repository out");
-    timeline.fetch(own, { what, program, proxy, purpose: "packages", target: remote });
+    timeline.fetch(own, { ...fetch, target: remote });
   }
 }

@@ -34,6 +34,8 @@ export class System {
   readonly filledDirectories: string[] = [];
   /** Package repositories, by the file or setting that adds them. */
   readonly repositories = new Map<string, readonly Repository[]>();
+  /** The image's package manager, where that is known. */
+  family: PackageFamily | undefined;
   /** What has become of the distribution's own mirrors. */
   mirrors: "untouched" | "edited" | "replaced" = "untouched";
   /** A program's own settings: "dnf proxy", "apt http", "apt http mirror.example.org", "pip index". */

@@ -19,7 +19,7 @@ export interface Context extends At {
 
 type Details<S> = S extends Step ? Omit<S, "stage" | "origin" | "certainty" | "line" | "part"> : never;
 
-export interface Fetch extends Partial<Pick<FetchStep, "purpose" | "sendsToken">> {
+export interface Fetch extends Partial<Pick<FetchStep, "purpose" | "sendsToken" | "installs">> {
   readonly what: string;
   readonly program: string;
   readonly target: Remote | undefined;
@@ -50,6 +50,7 @@ export class Timeline implements Boot {
   readonly inflater = new Inflater();
   reader?: Boot["reader"];
   spec?: number;
+  dropsDefaultUser?: boolean;
   salt?: Boot["salt"];
   /** How many shell commands have been followed. */
   commands = 0;
@@ -57,7 +58,8 @@ export class Timeline implements Boot {
 
   /** Steps are missing here, but none that later steps could depend on. */
   omit(reason: string): void {
-    if (!this.gaps.some((gap) => gap.reason === reason)) this.gaps.push({ origin: "user-data", reason });
+    if (!this.gaps.some((gap) => gap.reason === reason))
+      this.gaps.push({ origin: "user-data", reason, after: this.steps.at(-1) });
   }
 
   /** Something unseen happens here. It may set a proxy or end the boot, so no later step is certain. */
@@ -81,7 +83,8 @@ export class Timeline implements Boot {
     this.steps.push({ stage, origin: "user-data", line, part, certainty, doubt, ...details });
   }
 
-  fetch(context: Context, { target, proxy: named, purpose = "download", what, program, sendsToken }: Fetch): void {
+  fetch(context: Context, request: Fetch): void {
+    const { target, proxy: named, purpose = "download", what, program, sendsToken, installs } = request;
     if (!target || isLoopback(target)) return;
     const { host, ports, protocol } = target;
     const proxy = named === undefined ? this.proxyFor(program, target, context.environment) : (named ?? undefined);
@@ -93,6 +96,7 @@ export class Timeline implements Boot {
       target: { host, ports, protocol },
       proxy,
       sendsToken: isMetadataService(target) ? sendsToken : undefined,
+      installs,
       retries: context.retries,
     });
   }

@@ -5,6 +5,7 @@ import { underBase64 } from "./cloud-init/unrecognised.js";
 import { isGzip } from "./encodings.js";
 import { playIgnition } from "./ignition/index.js";
 import { playSalt } from "./salt/index.js";
+import type { PackageFamily } from "./system.js";
 import { Timeline } from "./timeline.js";
 
 /** The text inside the layers that the guest undoes; undefined once the reason that there is none is recorded. */
@@ -29,8 +30,9 @@ function unwrap(timeline: Timeline, content: string | Uint8Array, cloud: Cloud):
   return undefined;
 }
 
-export function playUserData(content: UserData["content"], cloud: Cloud): Timeline {
+export function playUserData(content: UserData["content"], cloud: Cloud, family?: PackageFamily): Timeline {
   const timeline = new Timeline();
+  timeline.system.family = family;
   if (content instanceof Unknown) timeline.unreadable(`the user data is not known: ${content.reason}`);
   else if (content !== null) {
     const text = unwrap(timeline, content, cloud);

@@ -12,6 +12,8 @@ export interface Boot {
   readonly reader?: "cloud-init" | "Ignition";
   /** The major version of an Ignition config. */
   readonly spec?: number;
+  /** Whether cloud-config's `users` leaves out the image's default user. */
+  readonly dropsDefaultUser?: boolean;
   /** Set when the user data configures or runs Salt. */
   readonly salt?: SaltHost;
   readonly defects: readonly Defect[];
@@ -26,6 +28,8 @@ export type Defect = { readonly kind: "invalid" | "dropped" | "conflict" } & (
 export interface Gap {
   readonly origin: Origin;
   readonly reason: string;
+  /** The last step that comes before it, if any does. */
+  readonly after?: Step;
 }
 
 /** Which input describes a step. A machine's own attribute for each is in `siteOf`. */
@@ -64,6 +68,8 @@ export interface FetchStep extends StepBase {
   readonly target: Endpoint;
   /** The proxy in effect for this program at this point. */
   readonly proxy?: Endpoint;
+  /** The packages that it installs, where they are named; empty for a refresh or an upgrade. */
+  readonly installs?: readonly string[];
   /** For a script's request to the metadata service: whether it sends a session token. */
   readonly sendsToken?: boolean;
   /** Whether it is tried again until it works. */

@@ -5,7 +5,8 @@ export type Roots = ReadonlyMap<string, readonly string[]> | Unknown;
 
 /** One state that something tells Salt to run. */
 export interface SaltRun {
-  readonly sls: string;
+  /** Absent for a highstate, which runs what the top file lists. */
+  readonly sls?: string | undefined;
   readonly environment: string;
   readonly function: string;
   /** What asks for it: "salt-call in runcmd", "the pillar schedule nightly". */
@@ -14,14 +15,27 @@ export interface SaltRun {
   readonly reads: "master" | "minion" | "file-client";
   /** Roots given on the command line. */
   readonly roots?: Roots;
+  /** For a command, the files that user data has written by then. */
+  readonly filesSoFar?: ReadonlySet<string>;
   /** Why it may not be run at all. */
   readonly doubt?: string;
 }
 
+/** A glob on the minion's id; Unknown for any other kind of match. */
+export type Target = string | Unknown;
+
+/** The .sls files that a top file gives to some minions. */
+export interface TopEntry {
+  readonly environment: string;
+  readonly target: Target;
+  readonly names: readonly string[];
+  /** Why the entry may not count. */
+  readonly doubt?: string | undefined;
+}
+
 /** A run that a pillar schedules on the minions that the top file gives it to. */
 export interface PillarRun {
-  /** A glob on the minion's id; Unknown for any other kind of match. */
-  readonly target: string | Unknown;
+  readonly target: Target;
   readonly run: SaltRun;
 }
 
@@ -39,6 +53,8 @@ export interface SaltHost {
   };
   /** The .sls files outside the pillar tree. */
   readonly stateFiles: ReadonlySet<string>;
+  /** The top files among them, by path. */
+  readonly tops: ReadonlyMap<string, readonly TopEntry[]>;
   /** Directories filled with files that cannot be listed. */
   readonly filledDirectories: readonly string[];
   readonly runs: readonly SaltRun[];

@@ -51,5 +51,7 @@ function declaredUsers(timeline: Timeline, config: Node): [name: string, entry: 
 export const usersAndGroups: Module = (timeline, config) => {
   for (const entry of knownItems(timeline, config, "groups"))
     addGroups(timeline, during("cloud-init groups", entry), namesIn(entry));
-  for (const [name, entry] of declaredUsers(timeline, config)) if (name !== "default") addUser(timeline, name, entry);
+  const users = declaredUsers(timeline, config);
+  for (const [name, entry] of users) if (name !== "default") addUser(timeline, name, entry);
+  timeline.dropsDefaultUser = config.get("users").isList && !users.some(([name]) => name === "default");
 };

@@ -87,13 +87,16 @@ const REFRESH_KEYS = ["package_update", "package_upgrade", "apt_update", "apt_up
 export const installPackages: Module = (timeline, config) => {
   const packages = config.get("packages");
   const snaps = packages.items.filter((item) => item.isMap).flatMap((item) => item.get("snap").oneOrMany);
-  const installs = packages.oneOrMany.some((item) => !item.isMap || item.get("apt").present);
+  // A package may be given as its name and version.
+  const installs = packages.oneOrMany
+    .flatMap((item) => (item.isMap ? item.get("apt").oneOrMany : item))
+    .flatMap((item) => item.texts.slice(0, 1));
   const refreshes = REFRESH_KEYS.filter((key) => config.get(key).isTrue || config.get(key).unknown);
-  const causes = [...(installs ? ["packages"] : []), ...refreshes];
+  const causes = [...(installs.length > 0 ? ["packages"] : []), ...refreshes];
   const key = causes.find((cause) => !config.get(cause).unknown) ?? causes[0];
   if (key) {
     const what = key === "packages" ? key : `packages (${key})`;
-    fetchPackages(timeline, inFinalStage(timeline, "cloud-init packages", config.get(key)), { what });
+    fetchPackages(timeline, inFinalStage(timeline, "cloud-init packages", config.get(key)), { what, installs });
   }
   for (const snap of snaps)
     runShell(

@@ -1,5 +1,6 @@
 import { writeFile } from "../files.js";
 import { fetchPackages } from "../packages.js";
+import { runShell } from "../shell/index.js";
 import { inFinalStage, type Module } from "./module.js";
 
 export const saltMinion: Module = (timeline, config) => {
@@ -15,5 +16,5 @@ export const saltMinion: Module = (timeline, config) => {
   }
   timeline.system.services.add("salt-minion");
   if (settings.get("conf").get("file_client").text === "local")
-    timeline.add(context, { kind: "run", what: "Salt's highstate" });
+    runShell(timeline, "salt-call --local state.apply", context);
 };

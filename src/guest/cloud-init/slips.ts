@@ -36,6 +36,19 @@ function* decimalModes(config: Node): Iterable<Slip> {
   }
 }
 
+function* numericOwners(config: Node): Iterable<Slip> {
+  for (const entry of config.get("write_files").items) {
+    if (!/(^|:)\d+(:|$)/.test(entry.get("owner").text ?? "")) continue;
+    const path = entry.get("path").text;
+    yield {
+      kind: "invalid",
+      subject: `owner ${path}`,
+      message: `The owner of ${path} is a number, which write_files looks up as a name; it stops there unless an account has that name.`,
+      fix: "Give the account's name, or chown the file in runcmd.",
+    };
+  }
+}
+
 function* hiddenFiles({ steps }: Timeline): Iterable<Slip> {
   const mountPoints = new Set(steps.flatMap((step) => (step.kind === "mount" ? step.mountPoint : [])));
   for (const step of mountPoints.size > 0 ? steps : []) {
@@ -77,7 +90,7 @@ function* unscheduledResolvers(config: Node): Iterable<Slip> {
 }
 
 export function noteSlips(timeline: Timeline, config: Node): void {
-  const finders = [misspeltKeys, decimalModes, droppedDefaultUser, unscheduledResolvers];
+  const finders = [misspeltKeys, decimalModes, numericOwners, droppedDefaultUser, unscheduledResolvers];
   for (const slips of [...finders.map((find) => find(config)), hiddenFiles(timeline)])
     for (const slip of slips) timeline.defects.push({ ...slip, severity: "note" });
 }

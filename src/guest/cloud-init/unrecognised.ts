@@ -13,6 +13,7 @@ const FOREIGN: readonly [RegExp, string][] = [
 ];
 
 const CONFIG_KEYS =
+  "ansible phone_home resolv_conf rh_subscription ssh_import_id " +
   "apt bootcmd ca_certs chpasswd disable_root disk_setup final_message fqdn fs_setup groups growpart hostname locale " +
   "manage_etc_hosts mounts ntp package_update package_upgrade packages power_state runcmd salt_minion snap " +
   "ssh_authorized_keys ssh_pwauth timezone users write_files yum_repos";
@@ -54,6 +55,8 @@ function diagnose(text: string): [cause: string, fix: string] | undefined {
     return [`its ${late} line is not the first`, `Move the ${late} line to the very top, above any comment or "---".`];
   if (/^\s*content-type: *multipart/i.test(text))
     return ["it has no MIME-Version header", "Add the line MIME-Version: 1.0 below its Content-Type."];
+  if (/^[\w./-]+\.(sh|ya?ml|cfg|ign|(tf)?tpl)$/.test(text.trim()))
+    return ["it is a file's name, not its contents", "Read the file with file() or templatefile()."];
   if (!ATTEMPTS.some((sign) => sign.test(text))) return undefined;
   return [
     "it starts with neither #cloud-config nor #!",

@@ -10,7 +10,12 @@ import type { Module } from "./module.js";
 
 export const WRITE_FILES = "cloud-init write_files";
 
-function contentOf({ inflater }: Timeline, entry: Node): string {
+/** Python skips stray characters, and fails only when those that are left do not add up. */
+function isBadBase64(text: string): boolean {
+  return !hasHole(text) && !text.includes("=") && text.replace(/[^A-Za-z0-9+/]/g, "").length % 4 !== 0;
+}
+
+function contentOf(timeline: Timeline, entry: Node, path: string): string {
   if (entry.get("source").present || entry.get("encoding").unknown)
     return unknownText("a file's content is not in the user data");
   const encoding = entry.get("encoding").text?.toLowerCase().trim() ?? "";
@@ -18,7 +23,14 @@ function contentOf({ inflater }: Timeline, entry: Node): string {
     base64: /^((gz|gzip)\+)?(b64|base64)$/.test(encoding),
     gzip: /^(gz|gzip)(\+(b64|base64))?$/.test(encoding),
   };
-  return inflater.fileText(entry.get("content").text ?? "", layers);
+  const content = entry.get("content").text ?? "";
+  if (!layers.base64 || !isBadBase64(content)) return timeline.inflater.fileText(content, layers);
+  timeline.invalid(
+    path,
+    `write_files stops at ${path}: its encoding is ${encoding}, but its content is not base64.`,
+    "Pass the content through base64encode(), or remove the encoding.",
+  );
+  return unknownText("a file cannot be decoded");
 }
 
 function write(timeline: Timeline, entry: Node, stage: string): void {
@@ -40,7 +52,7 @@ function write(timeline: Timeline, entry: Node, stage: string): void {
     .split(":", 2)
     .map((name) => name.trim().replace(/^(-1|none)$/i, "") || undefined);
   const existing = entry.get("append").isTrue ? "append" : "replace";
-  writeFile(timeline, context, { path, user, group, existing, content: contentOf(timeline, entry) });
+  writeFile(timeline, context, { path, user, group, existing, content: contentOf(timeline, entry, path) });
 }
 
 export const writeFiles: Module = (timeline, config) => {

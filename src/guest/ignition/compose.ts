@@ -66,6 +66,27 @@ function join(parent: Node, child: Node, spec: number): Node {
   return child.with([...entries.values()]);
 }
 
+const INODES = ["files", "directories", "links"];
+
+/** In spec 3, a child's entry also displaces one of another kind at its path. */
+function withoutDisplaced(parent: Node, child: Node): Node {
+  const storage = parent.get("storage");
+  const kinds = new Map(
+    INODES.flatMap((kind) =>
+      child
+        .get("storage")
+        .get(kind)
+        .items.map((entry) => [keyOf(entry), kind]),
+    ),
+  );
+  if (!storage.isMap || kinds.size === 0) return parent;
+  const kept = INODES.filter((kind) => storage.get(kind).isList).map((kind) => {
+    const list = storage.get(kind);
+    return [kind, list.with(list.items.filter((entry) => (kinds.get(keyOf(entry)) ?? kind) === kind))] as const;
+  });
+  return parent.with(new Map([...parent.entries, ["storage", storage.with(new Map([...storage.entries, ...kept]))]]));
+}
+
 export function parseConfig(timeline: Timeline, text: string, name: string): Node | undefined {
   const json = readJson(text);
   if (json instanceof Unknown) timeline.unreadable(`${name} cannot be read: ${json.reason}`);
@@ -110,5 +131,6 @@ export function compose(timeline: Timeline, root: Node, name: string, depth = 0)
   if (replaces) return children[0];
   // Joined to nothing, so that an entry already reported as repeated counts once.
   const own = join(ABSENT, root, spec);
-  return { spec, root: children.reduce((sum, child) => (child ? join(sum, child.root, spec) : sum), own) };
+  const add = (sum: Node, child: Node) => join(spec > 2 ? withoutDisplaced(sum, child) : sum, child, spec);
+  return { spec, root: children.flatMap((child) => child?.root ?? []).reduce(add, own) };
 }

@@ -16,7 +16,9 @@ function isUntranspiled(text: string): boolean {
 /** Also true of a config under a comment, which JSON does not allow. */
 function isConfig(text: string): boolean {
   if (text.trimStart().startsWith("{"))
-    return /["'](ignition|passwd|systemd)["']\s*:\s*\{|"storage"\s*:\s*\{\s*"files"/.test(text);
+    return /["'](ignition|passwd|systemd)["']\s*:\s*\{|"storage"\s*:\s*\{\s*"(files|directories|links|filesystems)"/.test(
+      text,
+    );
   return /^\s*(#|\/[/*])/.test(text) && /^\{\s*"ignition"\s*:/m.test(text);
 }
 

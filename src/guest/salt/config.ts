@@ -47,7 +47,8 @@ function readFile(timeline: Timeline, file: string): Node | Unknown {
 /** The main file, then the .d files merged among themselves, then what `include` names. Each layer replaces whole keys. */
 export function loadConfig(timeline: Timeline, side: "master" | "minion"): SaltConfig {
   const { files, filledDirectories } = timeline.system;
-  let unknown = filledDirectories.some((directory) => directory.startsWith("/etc/salt"))
+  const holdsConfig = new RegExp(`^/etc/salt(/?$|/${side}($|\\.d))`);
+  let unknown = filledDirectories.some((directory) => holdsConfig.test(directory))
     ? new Unknown("a script copies files into /etc/salt")
     : undefined;
   let written = false;

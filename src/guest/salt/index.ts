@@ -6,6 +6,7 @@ import { perhaps, type Timeline, unsure } from "../timeline.js";
 import { loadConfig, rootsOf, type SaltConfig } from "./config.js";
 import { pillarRuns } from "./pillar.js";
 import { scheduledRuns } from "./runs.js";
+import { readSls, topEntries } from "./top.js";
 
 const DEFAULT_MASTER = "salt";
 
@@ -47,6 +48,8 @@ export function playSalt(timeline: Timeline): void {
   const isMaster = master.written || services.has("salt-master") || saltRuns.some(({ reads }) => reads === "master");
   const pillarRoots = directoriesOf(rootsOf(masterless ? minion : master, "pillar_roots"));
   const isState = (file: string) => file.endsWith(".sls") && !pillarRoots.some((root) => file.startsWith(`${root}/`));
+  const stateFiles = paths.filter(isState);
+  const tops = stateFiles.filter((file) => file.endsWith("/top.sls"));
   timeline.salt = {
     master: isMaster ? { roots: stateRoots(master) } : undefined,
     minion: {
@@ -56,7 +59,8 @@ export function playSalt(timeline: Timeline): void {
       masterless,
       masters: minion.settings.get("master").texts,
     },
-    stateFiles: new Set(paths.filter(isState)),
+    stateFiles: new Set(stateFiles),
+    tops: new Map(tops.map((file) => [file, topEntries(readSls(file, files.get(file) ?? ""))])),
     filledDirectories,
     runs: [
       ...saltRuns,

@@ -1,24 +1,10 @@
-import { hasHole } from "../../model/holes.js";
 import type { PillarRun } from "../../model/salt.js";
 import { Unknown } from "../../model/value.js";
 import { remember } from "../../support/collections.js";
-import { ABSENT, type Node } from "../../yaml/node.js";
-import { renderJinja } from "../jinja.js";
-import { readYaml, YamlProblem } from "../yaml.js";
+import { unknownText } from "../encodings.js";
 import { slsPaths } from "./config.js";
-import { scheduledRuns } from "./runs.js";
-
-interface Sls {
-  readonly root: Node;
-  readonly doubt?: string | undefined;
-}
-
-function readSls(file: string, source: string): Sls {
-  const { text, templated } = renderJinja(source);
-  const yaml = readYaml(text, { libyaml: true });
-  if (yaml instanceof Unknown || yaml instanceof YamlProblem) return { root: ABSENT };
-  return { root: yaml.root, doubt: templated || yaml.missing ? `a template decides what ${file} holds` : undefined };
-}
+import { scheduledRuns, stateRuns } from "./runs.js";
+import { readSls, type Sls, topEntries } from "./top.js";
 
 class PillarTree {
   private readonly read = new Map<string, Sls>();
@@ -50,7 +36,10 @@ class PillarTree {
   runs(files: readonly string[], target: PillarRun["target"], doubt: string | undefined): PillarRun[] {
     return files.flatMap((file) => {
       const sls = this.sls(file);
-      const runs = scheduledRuns(sls.root.get("schedule"), "minion", "pillar");
+      const unread = sls.root.present ? undefined : /\bstate\.\w+/.exec(this.files.get(file) ?? "")?.[0];
+      const runs = unread
+        ? stateRuns({ function: unread, args: [unknownText("a pillar names it")], kwargs: new Map() }, "minion", file)
+        : scheduledRuns(sls.root.get("schedule"), "minion", "pillar");
       return runs.map((run) => ({ target, run: { ...run, doubt: doubt ?? sls.doubt } }));
     });
   }
@@ -65,14 +54,5 @@ export function pillarRuns(files: ReadonlyMap<string, string>, roots: readonly s
     const all = [...files.keys()].filter((file) => roots.some((root) => file.startsWith(`${root}/`)));
     return tree.runs(all, new Unknown("the user data holds no readable pillar top file"), undefined);
   }
-  return top.root.entries
-    .flatMap(([, targets]) => targets.entries)
-    .flatMap(([target, list]) => {
-      const matcher = list.items.find((item) => item.isMap)?.get("match").text ?? "glob";
-      const isGlob = /^(glob|compound)$/.test(matcher) && !/[@ []/.test(target) && !hasHole(target);
-      const minions = isGlob
-        ? target
-        : new Unknown("the pillar top file does not pick its minions by a glob on their ids");
-      return tree.runs(tree.closure(list.texts), minions, top.doubt);
-    });
+  return topEntries(top).flatMap(({ names, target, doubt }) => tree.runs(tree.closure(names), target, doubt));
 }

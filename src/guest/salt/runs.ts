@@ -12,7 +12,7 @@ type Caller = "runner" | "minion";
 function whoseRoots(name: string, caller: Caller): SaltRun["reads"] | undefined {
   if (caller === "runner") return /^state\.(orchestrate|orch|sls)$/.test(name) ? "master" : undefined;
   if (name === "state.orchestrate" || name === "state.orch") return "minion";
-  return name === "state.apply" || name === "state.sls" ? "file-client" : undefined;
+  return /^state\.(apply|sls|highstate)$/.test(name) ? "file-client" : undefined;
 }
 
 /** The states that a call of a Salt function runs. */
@@ -24,8 +24,14 @@ export function stateRuns({ function: name, args, kwargs }: SaltCall, caller: Ca
   }
   const reads = whoseRoots(name, caller);
   const environment = kwargs.get("saltenv") ?? "base";
-  const names = (kwargs.get("mods") ?? args[0] ?? "").split(",").map((sls) => sls.trim());
-  return reads ? names.filter(Boolean).map((sls) => ({ sls, environment, function: name, by, reads })) : [];
+  if (!reads) return [];
+  const run = { environment, function: name, by, reads };
+  const names = (kwargs.get("mods") ?? args[0] ?? "")
+    .split(",")
+    .map((sls) => sls.trim())
+    .filter(Boolean);
+  if (name === "state.highstate" || (name === "state.apply" && names.length === 0)) return [run];
+  return names.map((sls) => ({ ...run, sls }));
 }
 
 /** The runs of a `schedule` map, in a pillar or in either configuration. */

@@ -1,3 +1,4 @@
+import path from "node:path";
 import { hasHole } from "../../model/holes.js";
 import { PROXY_VARIABLE } from "../proxy.js";
 import type { Timeline } from "../timeline.js";
@@ -41,6 +42,11 @@ export const BUILTINS = new Map<string, Builtin>([
   ...["declare", "typeset", "local", "readonly"].map((name): [string, Builtin] => [name, declare(false)]),
   ["exit", leave("exited")],
   ["return", leave("returned")],
+  [
+    "cd",
+    ([directory = "/root"], { scope }) =>
+      scope.set("PWD", path.posix.resolve("/", scope.variables.get("PWD") ?? "/", directory)),
+  ],
   [
     "unset",
     (names, { scope }) => {

@@ -36,6 +36,7 @@ test.each([
   ["while [ ! -b /dev/vdb ]; do sleep 1; done", true],
   ["for i in $(seq 60); do test -e /dev/vdb && break; sleep 1; done", true],
   ["until lsblk | grep -q vdb; do sleep 1; done", true],
+  ["for i in $(seq 60); do [ -b /dev/vdb ] || sleep 1; done", true],
   ["udevadm wait /dev/vdb", true],
   ["until [ -e /dev/vdc ]; do sleep 1; done", false],
   ["until [ -e /run/ready ]; do sleep 1; done", false],

@@ -16,6 +16,8 @@ test.each([
   "git clone /srv/site; git config --global user.email a@a.org",
   "apt-get remove -y a; dnf clean all; rpm -i /tmp/a.rpm",
   "dnf --disablerepo='*' install /tmp/a.rpm; pip install --no-index a",
+  'on=no; if [ "$on" = yes ]; then curl https://a.org; fi; [[ -n "" ]] && curl https://a.org; true || curl https://a.org',
+  "kubectl --server https://a.org get pods; helm install a ./a --set url=https://a.org",
   "docker load -i a.tar; docker run a",
 ])("fetches nothing: %s", (text) => {
   expect(script(text)).toMatchObject({ gaps: [], defects: [] });
@@ -42,6 +44,8 @@ test.each([
     "snap install a; npm i -g a; aws s3 cp s3://a/b /b",
     "api.snapcraft.io:443 registry.npmjs.org:443 s3.amazonaws.com:443",
   ],
+  ["echo curl a.org > /opt/a.sh; cd /opt && ./a.sh", "a.org:80"],
+  ["helm repo add a https://a.org; kubectl apply -f https://b.org/x", "a.org:443 b.org:443"],
   ["mount -t nfs a.org:/home /home", "a.org:2049"],
   [
     "printf '[Service]\\nExecStart=/bin/curl https://a.org\\n' > /etc/systemd/system/a.service; systemctl start a",
@@ -54,6 +58,11 @@ test.each([
 
 test.each([
   ["cd /tmp && FETCH", "certain"],
+  ['if [ "true" = true ] && [ 2 -gt 1 ]; then FETCH; fi', "certain"],
+  ["if ! true; then exit 0; elif false; then :; else FETCH; fi", "certain"],
+  ['. /etc/os-release; if [ "${ID:-}" = ubuntu ]; then FETCH; fi', "conditional"],
+  ['a=; a+=b; [ -n "$a" ] && FETCH', "conditional"],
+  ['n=0; while true; do [ "$n" = 1 ] && FETCH; n=1; done', "conditional"],
   ["FETCH || exit 1", "certain"],
   ["die() { echo $1; exit 1; }; FETCH || die no", "certain"],
   ["if ! FETCH; then exit 1; fi", "certain"],

@@ -1,6 +1,8 @@
 import type { At } from "../../yaml/node.js";
 import type { Context } from "../timeline.js";
-import type { Scope } from "./scope.js";
+import { RUNTIME, type Scope } from "./scope.js";
+
+const MAX_OUTPUT_LENGTH = 256 * 1024;
 
 /** The circumstances in which a command runs. */
 export interface Frame {
@@ -15,15 +17,29 @@ export interface Frame {
   readonly guarded?: boolean;
   /** Inside a loop that tries something until it works. */
   readonly polling?: boolean;
+  /** Inside a loop that is followed once, so that variables may have other values in later rounds. */
+  readonly repeats?: boolean;
 }
 
 export interface Outcome {
   readonly output: string;
   /** `action`: meant to succeed. `question`: its status is an answer. `probe`: a question about what a disk holds. */
   readonly kind: "action" | "question" | "probe";
+  /** Set when the script alone decides it. */
+  readonly succeeds?: boolean | undefined;
 }
 
 export const DONE: Outcome = { output: "", kind: "action" };
+
+export function tolerating(frame: Frame, tolerates: boolean): Frame {
+  return tolerates && !frame.polling ? { ...frame, context: { ...frame.context, certainty: "tolerated" } } : frame;
+}
+
+export function combine(earlier: Outcome, later: Outcome): Outcome {
+  const output = earlier.output + later.output;
+  const kind = earlier.kind === "probe" || later.kind === "action" ? earlier.kind : later.kind;
+  return { output: output.length > MAX_OUTPUT_LENGTH ? RUNTIME : output, kind };
+}
 
 /** What running one command needs from the interpreter of whole scripts. */
 export interface Runner {

@@ -2,8 +2,9 @@ import { hasHole } from "../../model/holes.js";
 import { describePlace } from "../place.js";
 import { perhaps, type Timeline } from "../timeline.js";
 import { assign, BUILTINS } from "./builtins.js";
+import { constantStatus } from "./conditions.js";
 import { calls, givesUp, programOf, soleTest, succeedsOnFilesystem } from "./flow.js";
-import { DONE, type Frame, type Outcome, type Runner } from "./frame.js";
+import { combine, DONE, type Frame, type Outcome, type Runner, tolerating } from "./frame.js";
 import { Launcher } from "./launch.js";
 import { parseShell } from "./parse.js";
 import { redirectOutput } from "./programs/files.js";
@@ -14,19 +15,8 @@ import { ASSIGNMENT } from "./wrappers.js";
 /** Commands followed in one boot. */
 export const MAX_COMMANDS = 5000;
 const MAX_CALL_DEPTH = 100;
-const MAX_OUTPUT_LENGTH = 256 * 1024;
 
 type Of<Kind> = Extract<Command, { kind: Kind }>;
-
-function tolerating(frame: Frame, tolerates: boolean): Frame {
-  return tolerates && !frame.polling ? { ...frame, context: { ...frame.context, certainty: "tolerated" } } : frame;
-}
-
-function combine(earlier: Outcome, later: Outcome): Outcome {
-  const output = earlier.output + later.output;
-  const kind = earlier.kind === "probe" || later.kind === "action" ? earlier.kind : later.kind;
-  return { output: output.length > MAX_OUTPUT_LENGTH ? RUNTIME : output, kind };
-}
 
 /** Follows a script without running it: every branch is taken, and marked as one that may not be. */
 export class Interpreter implements Runner {
@@ -51,7 +41,7 @@ export class Interpreter implements Runner {
     return list.reduce((sum, chain) => {
       const outcome = this.chain(chain, frame);
       frame.scope.variables.set("?", outcome.kind === "probe" ? PROBED : RUNTIME);
-      return combine(sum, outcome);
+      return list.length === 1 ? outcome : combine(sum, outcome);
     }, DONE);
   }
 
@@ -72,17 +62,22 @@ export class Interpreter implements Runner {
     const following = frame.polling ? { ...frame, branched: true } : frame;
     let outcome = DONE;
     let unsure = false;
+    let succeeds: boolean | undefined;
     for (const [at, pipeline] of chain.entries()) {
       const run = (within: Frame) => this.pipeline(pipeline, tolerating(within, tolerates && at < lastFallback));
+      if (at === 0 || succeeds !== undefined) {
+        if (succeeds === (pipeline.after === "||")) continue;
+        const next = run(frame);
+        succeeds = next.succeeds === undefined ? undefined : next.succeeds !== pipeline.negated;
+        outcome = combine(outcome, next);
+        continue;
+      }
       const previous = chain[at - 1];
       unsure ||= pipeline.after === "||" || outcome.kind !== "action" || Boolean(previous?.negated);
       const found = pipeline.after === "&&" && succeedsOnFilesystem(previous);
-      outcome = combine(
-        outcome,
-        unsure ? this.branch(outcome.kind, found, frame, run) : run(previous ? following : frame),
-      );
+      outcome = combine(outcome, unsure ? this.branch(outcome.kind, found, frame, run) : run(following));
     }
-    return outcome;
+    return { ...outcome, succeeds };
   }
 
   private pipeline({ commands }: Pipeline, frame: Frame): Outcome {
@@ -167,6 +162,8 @@ export class Interpreter implements Runner {
     const test = soleTest(first.condition);
     const onFailure = test?.negated ? first.body : otherwise;
     const asked = this.list(first.condition, tolerating(frame, !givesUp(onFailure, frame.scope.functions)));
+    if (asked.succeeds !== undefined)
+      return combine(DONE, asked.succeeds ? this.list(first.body, frame) : this.conditional(others, otherwise, frame));
     const found = succeedsOnFilesystem(test);
     const taken = this.branch(asked.kind, found, frame, (inner) => this.list(first.body, inner));
     if (others.length + otherwise.length === 0) return { ...taken, kind: "action" };
@@ -182,10 +179,10 @@ export class Interpreter implements Runner {
     const untilSuccess = (kind === "until") !== Boolean(test?.negated);
     const polling = endless || untilSuccess || calls(body, "sleep");
     const retries = endless || (untilSuccess && !calls(body, "exit") && !calls(body, "break"));
-    const inner: Frame = { ...frame, polling, context: { ...frame.context, retries } };
+    const inner: Frame = { ...frame, polling, repeats: true, context: { ...frame.context, retries } };
     this.list(condition, inner);
     if (endless || (polling && calls(body, "break"))) this.list(body, { ...inner, branched: true });
-    else this.branch("question", false, { ...frame, polling }, (within) => this.list(body, within));
+    else this.branch("question", false, { ...frame, polling, repeats: true }, (within) => this.list(body, within));
     return DONE;
   }
 
@@ -193,9 +190,9 @@ export class Interpreter implements Runner {
     const values = this.fields(words, frame);
     const leavesEarly = calls(body, "break") || calls(body, "return");
     const counts = values.every((value) => value === RUNTIME || /^(\d+|\{\d+\.\.\d+\})$/.test(value));
-    if (counts && leavesEarly) {
+    if (counts && (leavesEarly || calls(body, "sleep"))) {
       frame.scope.set(name, RUNTIME);
-      return this.list(body, { ...frame, polling: true, branched: true });
+      return combine(DONE, this.list(body, { ...frame, polling: true, repeats: true, branched: true }));
     }
     const outcomes = values.map((value) => {
       frame.scope.set(name, value);
@@ -240,8 +237,12 @@ export class Interpreter implements Runner {
     if (name === "eval") return this.launcher.evaluate(args.join(" "), frame);
     if (name === "." || name === "source") return this.launcher.source(args[0] ?? "", frame);
     const builtin = BUILTINS.get(name);
-    if (!builtin) return this.launcher.launch(argv, frame);
-    builtin(args, frame, this.timeline);
+    const succeeds = frame.repeats ? undefined : constantStatus(argv);
+    if (succeeds !== undefined) return { ...DONE, succeeds };
+    const appended = /^(\w+)\+=/.exec(name)?.[1];
+    if (appended) scope.set(appended, RUNTIME);
+    else if (!builtin) return this.launcher.launch(argv, frame);
+    builtin?.(args, frame, this.timeline);
     return DONE;
   }
 }

@@ -1,4 +1,5 @@
 // Runs one external command: a program that is modelled, another shell, or a script on disk.
+import path from "node:path";
 import { hasHole } from "../../model/holes.js";
 import type { Context, Timeline } from "../timeline.js";
 import { whyUnknown } from "../unknowns.js";
@@ -34,7 +35,8 @@ export class Launcher {
   }
 
   source(file: string, frame: Frame): Outcome {
-    const text = this.timeline.system.files.get(file);
+    const text = this.read(file, frame);
+    frame.scope.sourcedUnseen ||= text === undefined || hasHole(text);
     if (text !== undefined) return this.evaluate(text, frame);
     if (/proxy|environment/.test(file))
       this.timeline.gap(`${frame.context.stage} reads ${file}, which the image provides and which may set a proxy`);
@@ -56,10 +58,17 @@ export class Launcher {
       shell: (text, context, parameters) => void this.spawn(text, frame, context, parameters),
     };
     if (SHELL.test(call.program)) return this.shell(call, frame);
-    const script = timeline.system.files.get(command);
+    const script = command.includes("/") ? this.read(command, frame) : undefined;
     if (script !== undefined && script !== RUNTIME)
       return this.spawn(isShellScript(script) ? script : undefined, frame, call.context, args);
     return this.run(command, call, frame);
+  }
+
+  /** A script records the files that it writes under the names that it gives, which may be relative. */
+  private read(file: string, { scope }: Frame): string | undefined {
+    const { files } = this.timeline.system;
+    const directory = scope.variables.get("PWD") ?? "/";
+    return files.get(path.posix.normalize(file)) ?? files.get(path.posix.resolve("/", directory, file));
   }
 
   private run(command: string, call: Call, frame: Frame): Outcome {
@@ -88,7 +97,7 @@ export class Launcher {
     const [first, ...rest] = options.operands;
     if (options.has("-c")) return this.spawn(first, frame, context, rest.slice(1));
     const readsInput = first === undefined || first === "-" || options.has("-s");
-    return this.spawn(readsInput ? input : this.timeline.system.files.get(first), frame, context, rest);
+    return this.spawn(readsInput ? input : this.read(first, frame), frame, context, rest);
   }
 
   private spawn(text: string | undefined, frame: Frame, context: Context, parameters: readonly string[] = []): Outcome {

@@ -17,6 +17,8 @@ export class Scope {
   ended: "no" | "perhaps" | "returned" | "exited" = "no";
   /** Whether the script has left if a disk holds a filesystem, so that the rest sees only empty ones. */
   guarded = false;
+  /** Whether a file that cannot be seen has been sourced, so that any variable may be set. */
+  sourcedUnseen = false;
 
   constructor(
     public parameters: readonly string[],
@@ -26,7 +28,9 @@ export class Scope {
   ) {}
 
   fork(): Scope {
-    return new Scope(this.parameters, new Map(this.variables), new Set(this.exported), new Map(this.functions));
+    const child = new Scope(this.parameters, new Map(this.variables), new Set(this.exported), new Map(this.functions));
+    child.sourcedUnseen = this.sourcedUnseen;
+    return child;
   }
 
   get environment(): Environment {
@@ -59,7 +63,8 @@ export class Scope {
     if (piece.kind === "computed") return RUNTIME;
     if (piece.kind === "output") return run(piece.script).trimEnd();
     const isSet = /^\w+$/.test(piece.name) && (this.variables.get(piece.name) || this.parameters[+piece.name - 1]);
-    return piece.fallback && !isSet ? this.expand(piece.fallback, run) : this.value(piece.name);
+    const mayBeSet = this.sourcedUnseen && !this.variables.has(piece.name);
+    return piece.fallback && !isSet && !mayBeSet ? this.expand(piece.fallback, run) : this.value(piece.name);
   }
 
   /** The word as one string, as in an assignment. `run` gives a command substitution's output. */

@@ -113,11 +113,22 @@ function ansiblePull({ timeline, context, args }: Call): void {
   timeline.add(context, { kind: "run", what: "ansible-pull" });
 }
 
+/** Helm's repositories and charts, and manifests given by URL. Other URLs on such a line are only settings. */
+function clusterTool({ timeline, context, program, args }: Call): void {
+  const options = new Options(args, "-f -n --filename --values --repo --namespace --set --set-string --server");
+  const charts = program === "helm" && !options.operands.includes("push") ? options.operands : [];
+  for (const url of [...charts, ...options.all("-f", "--filename", "--values", "--repo")]) {
+    if (!/^(https?|oci):\/\//.test(url)) continue;
+    timeline.fetch(context, { what: `a file (${program})`, program, target: remoteOf(url.replace(/^oci/, "https")) });
+  }
+}
+
 export const DOWNLOAD_PROGRAMS = programs({
   curl,
   wget,
   git,
   aws,
+  "helm kubectl oc": clusterTool,
   "ansible-pull": ansiblePull,
   "ec2-metadata ec2metadata": ({ timeline, context, program }) =>
     timeline.fetch(context, { what: "instance metadata", program, target: remoteOf("http://169.254.169.254") }),

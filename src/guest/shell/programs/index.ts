@@ -28,7 +28,7 @@ export function programNamed(name: string): Program | undefined {
 
 const PROBES =
   /^(blkid|findfs|mount|fsck(\..*)?|e2fsck|e2label|dumpe2fs|tune2fs|xfs_(info|admin|repair)|pvs|pvdisplay|vgs|vgdisplay|lvs|lvdisplay|cryptsetup)$/;
-const ACTIONS = /^(cd|pushd|sleep|true|:|set|touch|umask|sync|gpg|tr|sysctl|modprobe|hostnamectl|udevadm|make)$/;
+const ACTIONS = /^(pushd|sleep|true|:|set|touch|umask|sync|gpg|tr|sysctl|modprobe|hostnamectl|udevadm|make)$/;
 const QUERY = /^(is-.*|status|list|info|show|inspect|ps|-q.*|-[sl])$/;
 
 /** Whether `a && b` runs b as a matter of course, or as the answer to a question. */

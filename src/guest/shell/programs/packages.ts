@@ -25,6 +25,7 @@ function apt({ timeline, context, program, args }: Call): void {
   fetchPackages(timeline, context, {
     what: `packages (${program} ${command})`,
     program: "apt",
+    installs: hasHole(command) ? undefined : names,
     proxy: namedProxy(options.all("-o", "--option"), /^Acquire::https?::Proxy=/i),
     selective: !fetches || (command === "install" && names.every(isLocalFile)),
   });
@@ -38,7 +39,7 @@ function addAptRepository({ timeline, context, program, args }: Call): void {
     timeline.fetch(context, { what: "a PPA's signing key", program, target: https("api.launchpad.net") });
   timeline.system.repositories.set(source, aptRepositories(source.startsWith("deb") ? source : `deb ${source}`));
   if (!options.has("-n", "--no-update"))
-    fetchPackages(timeline, context, { what: `package lists (${program})`, program: "apt" });
+    fetchPackages(timeline, context, { what: `package lists (${program})`, program: "apt", installs: [] });
 }
 
 function configureDnf(call: Call, options: Options, operands: readonly string[]): void {
@@ -71,6 +72,7 @@ function dnf(call: Call): void {
   fetchPackages(timeline, context, {
     what,
     program: "dnf",
+    installs: hasHole(command) ? undefined : names,
     proxy: namedProxy(options.all("--setopt"), /^(.*\.)?proxy=/),
     selective:
       hasHole(command) ||

@@ -21,12 +21,13 @@ function salt({ timeline, context, program, args }: Call): void {
   const roots = fileRoot ? new Map([["base", [fileRoot]]]) : configured;
   const doubt =
     (context.certainty ?? "certain") === "certain" ? undefined : "the script may skip it, or carry on without it";
-  for (const run of stateRuns(call, program === "salt-run" ? "runner" : "minion", `${program} in ${context.stage}`)) {
+  const filesSoFar = new Set(timeline.system.files.keys());
+  for (const named of stateRuns(call, program === "salt-run" ? "runner" : "minion", `${program} in ${context.stage}`)) {
+    const run = { ...named, roots, doubt, filesSoFar };
     const local = options.has("--local") && run.reads === "file-client";
+    if (program !== "salt") timeline.system.saltRuns.push({ ...run, reads: local ? "minion" : run.reads });
     // `salt` asks minions, which may be anywhere, and they ask this master.
-    if (program !== "salt")
-      timeline.system.saltRuns.push({ ...run, roots, doubt, reads: local ? "minion" : run.reads });
-    else if (run.reads === "file-client") timeline.system.saltRuns.push({ ...run, roots, doubt, reads: "master" });
+    else if (run.reads === "file-client" && run.sls) timeline.system.saltRuns.push({ ...run, reads: "master" });
   }
   if (name.startsWith("state.")) timeline.add(context, { kind: "run", what: `Salt's ${name}` });
 }
