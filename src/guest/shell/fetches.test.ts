@@ -160,3 +160,10 @@ test.each([
 ])("stops at a limit on %s", (_, text) => {
   expect(script(text).gaps).toHaveLength(1);
 });
+
+test("a line of a key that the shell takes for a command is not repeated", () => {
+  expect(stepsOf(script("/opt/a\necho BEGIN\nMIIE/vQ"), "run").map(({ what }) => what)).toEqual([
+    "/opt/a",
+    "a program",
+  ]);
+});

@@ -11,6 +11,8 @@ import { baseName, unwrap } from "./wrappers.js";
 
 const SHELL = /^(ba|da|a|k|z)?sh$/;
 const SYSTEM_PROGRAM = /^(\/usr)?\/s?bin\//;
+/** Any other word with a slash may be a line of a key that has spilled out of its quotes, and is not repeated. */
+const PROGRAM_PATH = /^(\.|\/(etc|home|opt|root|srv|tmp|usr|var))\//;
 const DEVICE = /^(\/dev\/(?!null|std)|LABEL=|UUID=)/;
 
 /** Whether the first line names a shell, or nothing. */
@@ -76,7 +78,7 @@ export class Launcher {
     const known = programNamed(program);
     if (hasHole(program)) timeline.gap(`${context.stage} runs a command that is not known: ${whyUnknown(program)}`);
     else if (!known && command.includes("/") && !SYSTEM_PROGRAM.test(command))
-      timeline.add(context, { kind: "run", what: command });
+      timeline.add(context, { kind: "run", what: PROGRAM_PATH.test(command) ? command : "a program" });
 
     const kind = kindOf(call);
     if (frame.polling && kind !== "action") this.awaitDevices(args, kind === "probe" || program === "lsblk");
