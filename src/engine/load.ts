@@ -5,12 +5,12 @@ import { loadSource, type SourceOptions } from "../hcl/index.js";
 import type { Source } from "../hcl/source.js";
 import { type Input, readInputs } from "../input/index.js";
 import { type Plan, readPlan } from "../plan/plan.js";
-import { sensitiveAttributes, sensitiveInputs } from "../plan/secrets.js";
 import { JoinedStack } from "../stack/joined-stack.js";
 import { InputError } from "../support/errors.js";
 import { displayPath, resolvePath } from "../support/files.js";
 import { describeSyntaxErrors, type Found, findSource } from "./find-source.js";
 import type { LoadOptions } from "./options.js";
+import { addPlanSecrets } from "./plan-secrets.js";
 import { Secrets } from "./secrets.js";
 
 export interface Loaded {
@@ -64,15 +64,15 @@ export async function load(input: Input, options: LoadOptions, everything = fals
   const wanted = options.source !== false && (everything || plan.entries.some(({ type }) => judgedTypes.has(type)));
   const search = { ...sourceOptions(options), cwd, planFile: input.file, given };
   const { source, notices }: Found = wanted ? await findSource(plan, search) : { notices: [] };
-  secrets.add(sensitiveInputs(plan), false);
-  secrets.add(sensitiveAttributes(plan), true);
+  const stack = new JoinedStack({ plan, source, onSensitive });
+  addPlanSecrets(secrets, plan, stack);
   return {
     label,
     cwd,
     directories: [source?.directory ?? given ?? [], input.file ? path.dirname(input.file) : cwd].flat(),
     plan,
     source,
-    stack: new JoinedStack({ plan, source, onSensitive }),
+    stack,
     secrets,
     notices: [
       ...(plan.partial ? [`the plan is partial: ${plan.partial}`] : []),

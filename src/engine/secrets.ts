@@ -95,7 +95,7 @@ function isBase64(text: string): boolean {
   return text.length % 4 === 0 && !/[^A-Za-z0-9+/=]/.test(text);
 }
 
-function textsIn(value: unknown): string[] {
+export function textsIn(value: unknown): string[] {
   if (value instanceof Sensitive) return textsIn(value.value);
   if (typeof value === "string") return splitAtHoles(value);
   if (typeof value === "number") return [String(value)];

@@ -19,7 +19,7 @@ export interface Manifest {
   readonly groups: Readonly<Record<string, { readonly gid: number }>>;
   readonly subuids?: Readonly<Record<string, IdRange>>;
   readonly subgids?: Readonly<Record<string, IdRange>>;
-  readonly ansibleInit?: { readonly installed: boolean; readonly collections?: readonly string[] };
+  readonly ansibleInit?: { readonly installed?: boolean; readonly collections?: readonly string[] };
   /** systemd units and drop-ins under /etc. */
   readonly files?: readonly string[];
 }

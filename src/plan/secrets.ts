@@ -3,30 +3,43 @@ import { type ConfiguredModule, modulesIn, recordAt } from "./configuration.js";
 import { replaceMasked } from "./masks.js";
 import type { Plan } from "./plan.js";
 
-/** What sensitive variables hold: their planned values, defaults and constant arguments. */
+/** What sensitive variables and outputs hold, as far as the plan's variables and constants show it. */
 export function sensitiveInputs({ configuration, variables }: Plan): unknown[] {
-  const inputs = (module: ConfiguredModule) =>
-    Object.entries(module.variables).flatMap(([name, variable]) => {
-      if (!isRecord(variable) || variable.sensitive !== true) return [];
-      const given = module.call ? recordAt(module.call.expressions, name).constant_value : own(variables, name);
-      return [given, variable.default];
-    });
-  return configuration ? modulesIn(configuration).flatMap(inputs) : [];
+  const given = ({ call }: ConfiguredModule, name: string) =>
+    call ? recordAt(call.expressions, name).constant_value : own(variables, name);
+  const marked = (blocks: Record<string, unknown>) =>
+    Object.keys(blocks).filter((name) => recordAt(blocks, name).sensitive === true);
+  return (configuration ? modulesIn(configuration) : []).flatMap((module) => [
+    ...marked(module.variables).flatMap((name) => [given(module, name), recordAt(module.variables, name).default]),
+    ...marked(module.outputs).map((name) => recordAt(recordAt(module.outputs, name), "expression").constant_value),
+  ]);
 }
 
-/** Every attribute value that the plan marks, whether a provider or a sensitive input caused the mark. */
-export function sensitiveAttributes({ entries }: Plan): unknown[] {
-  const found: unknown[] = [];
-  const collect = (value: unknown, mask: unknown): void => {
+export interface MarkedValue {
+  readonly address: string;
+  /** The attribute that it is, or lies within. */
+  readonly name: string;
+  readonly value: unknown;
+}
+
+/** Every value that the plan marks, whether a provider or a sensitive input caused the mark. */
+export function sensitiveAttributes({ entries }: Plan): MarkedValue[] {
+  const found: MarkedValue[] = [];
+  const collect = (address: string, value: unknown, mask: unknown, name?: string): void => {
     if (value == null) return;
-    if (mask === true) found.push(value);
+    if (mask === true) found.push({ address, name: name ?? "", value });
     else if (typeof mask === "object" && typeof value === "object")
       for (const key in mask)
-        collect(own(value as Record<string, unknown>, key), (mask as Record<string, unknown>)[key]);
+        collect(
+          address,
+          own(value as Record<string, unknown>, key),
+          (mask as Record<string, unknown>)[key],
+          name ?? key,
+        );
   };
-  for (const entry of entries) {
-    collect(entry.after, entry.sensitiveMask);
-    collect(entry.before, entry.sensitiveBeforeMask);
+  for (const { address, after, before, sensitiveMask, sensitiveBeforeMask } of entries) {
+    collect(address, after, sensitiveMask);
+    collect(address, before, sensitiveBeforeMask);
   }
   return found;
 }
