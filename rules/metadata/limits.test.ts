@@ -21,10 +21,9 @@ test.each([
   expect(verdicts[0].text).not.toContain("xxx");
 });
 
-test("the quota is a warning, except where the cloud has already accepted the metadata", () => {
+test("the quota is a warning", () => {
   expect(outcomesOn(rule, items(129))).toEqual(["warning"]);
   expect(outcomesOn(rule, items(129), { change: "update" })).toEqual(["warning"]);
-  expect(outcomesOn(rule, items(129), { change: "none" })).toEqual([]);
 });
 
 test("an unknown address is short, and any other unknown value may be long", () => {

@@ -17,7 +17,7 @@ export default defineRule({
   *check(instance) {
     const entries = instance.metadata?.entries;
     // Where nothing changes, the cloud has already accepted the metadata.
-    if (entries === undefined || instance.change === "none") return;
+    if (entries === undefined) return;
     if (entries instanceof Unknown) return yield { unchecked: `the metadata is not known: ${entries.reason}` };
 
     const items = Object.entries(entries);

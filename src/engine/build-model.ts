@@ -18,12 +18,9 @@ export async function buildModel({ stack, cwd, directories }: Loaded, options: L
   ]);
   const instances = machinesIn(stack).map((machine): Instance => {
     const expects = expectationsFor(settings, machine);
-    return {
-      ...machine,
-      expects,
-      boot: bootOf(machine, expects, settings),
-      manifests: manifestsOf(machine.image, findManifest),
-    };
+    const boot = bootOf(machine, expects, settings);
+    // A spread would give each instance a shape of its own in Node 20, which slows every rule.
+    return Object.assign(machine, { expects, boot, manifests: manifestsOf(machine.image, findManifest) });
   });
   return {
     instances,

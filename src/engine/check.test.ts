@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { checkCase, checkHcl, findingsOf, scratch, writeFiles } from "../../test/harness.js";
-import { checkPlan, create, INSTANCE, keep, planOf } from "../../test/plans.js";
+import { checkPlan, create, INSTANCE, keep, planOf, update } from "../../test/plans.js";
 import { check } from "./check.js";
 
 const NODE = `${INSTANCE}.node`;
@@ -21,6 +21,13 @@ describe("severity", () => {
   test("is lowered on a machine that does not boot, unless --all", async () => {
     expect(severities(await checkPlan(idle))).toEqual(["note"]);
     expect(severities(await checkPlan(idle, {}, { all: true }))).toEqual(["error"]);
+  });
+
+  test("of a fault in the change itself is lowered only where nothing changes", async () => {
+    const long = { id: "a", metadata: { hosts: "x".repeat(256) } };
+    const severityFor = async (entry) => findingsOf(await checkPlan(planOf([entry])), "metadata/limits")[0].severity;
+    expect(await severityFor(update(NODE, { id: "a" }, long))).toBe("error");
+    expect(await severityFor(keep(NODE, long))).toBe("note");
   });
 
   test.each([

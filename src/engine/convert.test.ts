@@ -41,3 +41,15 @@ test("HCL's own secrets are masked", async () => {
     resource "a_b" "c" { x = sensitive("hunter4") }`;
   expect(JSON.stringify(await convert(".", { cwd: scratch({ "main.tf": hcl }) }))).not.toContain("hunter");
 });
+
+test("what a module's sensitive variable is given is masked, though nothing uses it", async () => {
+  const files = {
+    "main.tf": 'module "m" {\n  source = "./m"\n  pin = "hunter5"\n}',
+    "m/main.tf": 'variable "pin" { sensitive = true }',
+  };
+  const m = { expressions: { pin: { references: ["var.code"] } }, module: { variables: { pin: { sensitive: true } } } };
+  const configuration = { root_module: { module_calls: { m } } };
+  const plan = { format_version: "1.2", planned_values: {}, variables: { code: { value: "hunter6" } }, configuration };
+  const options = { cwd: scratch({ ...files, "plan.json": plan }), source: false };
+  for (const input of [".", "plan.json"]) expect(JSON.stringify(await convert(input, options))).not.toContain("hunter");
+});

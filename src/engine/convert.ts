@@ -13,6 +13,7 @@ export async function convert(given: string, options: LoadOptions & { resolved?:
   const documents: unknown[] = [];
   for (const input of await read(given, options)) {
     const loaded = await load(input, options, true);
+    loaded.stack.evaluation?.findSecrets();
     // Evaluating everything is also what finds the secrets that are marked inside expressions.
     const resolved = resolvedView(loaded);
     documents.push(masked(options.resolved ? resolved : await asWritten(input), loaded));

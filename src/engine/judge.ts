@@ -113,7 +113,8 @@ class Docket {
   run(rule: Rule, model: Model): void {
     for (const instance of model.instances) {
       try {
-        for (const verdict of rule.check(instance, model) ?? []) this.#record(rule, instance, verdict, instance.boots);
+        const applies = instance.boots || (rule.aboutChange === true && instance.change !== "none");
+        for (const verdict of rule.check(instance, model) ?? []) this.#record(rule, instance, verdict, applies);
       } catch (error) {
         this.#fail(rule, instance.address, error);
       }
@@ -153,7 +154,7 @@ class Docket {
     const places = placesOf(this.loaded.stack, verdict.site ?? { address });
     const place = places.at(-1) ?? placesOf(this.loaded.stack, { address })[0];
     const stated = this.selection.severityOf(rule.id) ?? verdict.severity ?? rule.severity;
-    const severity = applies || this.all || rule.aboutChange ? stated : "note";
+    const severity = applies || this.all ? stated : "note";
     if (this.ignores.covers(rule.id, subject, places)) this.suppressed++;
     else this.judgements.push({ rule: rule.id, address, verdict, severity, place });
   }

@@ -66,6 +66,8 @@ export interface Evaluation {
    * gives one stand-in with no key, whose `each` and `count` are unknown, and `uncertain` says why.
    */
   instances(): readonly (InstanceId & { readonly uncertain?: string })[];
+  /** Evaluates every module's sensitive variables, so that the host hears of those that nothing uses. */
+  findSecrets(): void;
   /** Undefined when the source has no such block. */
   body(instance: InstanceId): Body | undefined;
   /** What `templatestring` gives, for a data source that renders a template. */

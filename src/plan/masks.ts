@@ -1,6 +1,6 @@
 // Plans say what is unknown or sensitive in a second tree that mirrors the values.
 import { Unknown, type Value } from "../model/value.js";
-import { isRecord, own, setOwn } from "../support/collections.js";
+import { isRecord, mapValues, own, setOwn } from "../support/collections.js";
 import type { Entry } from "./entries.js";
 
 export function maskAt(mask: unknown, step: string | number): unknown {
@@ -23,8 +23,9 @@ export function replaceMasked(value: unknown, mask: unknown, replace: (value: un
     for (let at = 0; at < mask.length; at++) items[at] = replaceMasked(items[at], mask[at], replace);
     return items;
   }
-  const members = isRecord(value) ? { ...value } : {};
-  for (const key in mask as object) setOwn(members, key, replaceMasked(own(members, key), maskAt(mask, key), replace));
+  const given = isRecord(value) ? value : {};
+  const members = mapValues(given, (member) => member);
+  for (const key in mask as object) setOwn(members, key, replaceMasked(own(given, key), maskAt(mask, key), replace));
   return members;
 }
 

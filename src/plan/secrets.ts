@@ -1,12 +1,16 @@
 import { isRecord, own } from "../support/collections.js";
-import { type ConfiguredModule, modulesIn, recordAt } from "./configuration.js";
+import { type ConfiguredModule, modulesIn, recordAt, referencesIn } from "./configuration.js";
 import { replaceMasked } from "./masks.js";
 import type { Plan } from "./plan.js";
 
 /** What sensitive variables and outputs hold, as far as the plan's variables and constants show it. */
 export function sensitiveInputs({ configuration, variables }: Plan): unknown[] {
-  const given = ({ call }: ConfiguredModule, name: string) =>
-    call ? recordAt(call.expressions, name).constant_value : own(variables, name);
+  const given = ({ call, parent }: ConfiguredModule, name: string): unknown => {
+    if (!call || !parent) return own(variables, name);
+    const argument = recordAt(call.expressions, name);
+    const passedOn = referencesIn(argument).flatMap((reference) => /^var\.([\w-]+)$/.exec(reference)?.[1] ?? []);
+    return [argument.constant_value, ...passedOn.map((variable) => given(parent, variable))];
+  };
   const marked = (blocks: Record<string, unknown>) =>
     Object.keys(blocks).filter((name) => recordAt(blocks, name).sensitive === true);
   return (configuration ? modulesIn(configuration) : []).flatMap((module) => [

@@ -3,6 +3,7 @@ import { hole } from "../../model/holes.js";
 import type { Metadata, UserData } from "../../model/machine.js";
 import { isMap, Unknown, type Value } from "../../model/value.js";
 import type { Resource, Stack } from "../../stack/stack.js";
+import { recordOf } from "../../support/collections.js";
 import { withCtConfig } from "../shared/ct-config.js";
 import { argumentChanges, encodeBase64, type Hashing, payloadOf, recoverArgument, sha1 } from "../shared/user-data.js";
 
@@ -16,9 +17,8 @@ function entriesOf(value: Value): Record<string, string> {
     if (typeof item !== "object") return String(item);
     return hole(item instanceof Unknown ? item : new Unknown("it is not a string"));
   };
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([key, item]) => (item === null ? [] : [[key, asString(item)]])),
-  );
+  const keys = Object.keys(value).filter((key) => value[key] !== null);
+  return recordOf(keys, (key) => asString(value[key] ?? ""));
 }
 
 export function metadataOf(instance: Resource): Metadata {

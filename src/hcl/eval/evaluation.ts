@@ -27,7 +27,22 @@ export class SourceEvaluation implements Evaluation {
   constructor(world: World, node: ModuleNode) {
     this.root = new ModuleInstance(world, node);
     // Used or not, the value must be masked wherever else it turns up.
-    for (const [name, block] of node.module.variables) if (isSet(block, "sensitive")) this.root.variable(name);
+    evaluateSensitive(this.root);
+  }
+
+  findSecrets(): void {
+    const modules = [this.root];
+    for (const module of modules) {
+      evaluateSensitive(module);
+      if (modules.length > MAX_INSTANCES) continue;
+      for (const [name, block] of module.node.module.calls) {
+        const keys = module.repetition(block).keys();
+        for (const key of keys instanceof Unknown || keys.length === 0 ? [undefined] : keys) {
+          const child = module.child(name, key);
+          if (child) modules.push(child);
+        }
+      }
+    }
   }
 
   variable(name: string): Marked | undefined {
@@ -64,6 +79,10 @@ export class SourceEvaluation implements Evaluation {
       this.root,
     );
   }
+}
+
+function evaluateSensitive(module: ModuleInstance): void {
+  for (const [name, block] of module.node.module.variables) if (isSet(block, "sensitive")) module.variable(name);
 }
 
 function listInstances(root: ModuleInstance): Listed[] {
