@@ -39,6 +39,28 @@ describe("without source", () => {
     expect(stack.resource("x_vm.a").get("name")).toBeInstanceOf(Unknown);
   });
 
+  test("an unknown value does not come from a resource whose id is known", async () => {
+    const expressions = { "x_vm.a": { port: refers("var.wanted", "x_port.p.id") } };
+    const stack = await stackOf(
+      planOf([keep("x_port.p", { id: "1" }), create("x_vm.a", { port: UNKNOWN })], { expressions }),
+    );
+    expect(portLink(stack).kind).toBe("unknown");
+  });
+
+  test("an id is followed through another resource whose index is hidden", async () => {
+    const expressions = {
+      "x_bind.b": { port: refers("x_port.p", "each.key") },
+      "x_vm.a": { port: refers("x_bind.b", "var.zone") },
+    };
+    const changes = [
+      ...keyed("x_port.p"),
+      ...keyed("x_bind.b", { port: UNKNOWN }),
+      create("x_vm.a", { port: UNKNOWN }),
+    ];
+    const { resources } = portLink(await stackOf(planOf(changes, { expressions })));
+    expect(resources.map(({ address }) => address)).toEqual(['x_port.p["a"]', 'x_port.p["b"]']);
+  });
+
   test("a known id prefers the managed resource, and may lie outside the plan", async () => {
     const ports = [change("data.x_port.p", ["read"], null, { id: "1" }), keep("x_port.p", { id: "1" })];
     const stack = await stackOf(planOf([...ports, create("x_vm.a", { port: "1" }), create("x_vm.b", { port: "2" })]));

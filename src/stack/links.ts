@@ -29,6 +29,7 @@ const MAX_HOPS = 8;
 
 export class Linker {
   readonly #candidates = memoize((_: Sources | Target) => new Map<string, Candidates | undefined>());
+  readonly #passed = memoize((_: Sources) => new Map<string, Link | undefined>());
 
   constructor(
     private readonly directory: Directory,
@@ -37,13 +38,13 @@ export class Linker {
 
   link(from: JoinedResource, path: Path, wanted: Wanted, hops = 0): Link {
     const link = this.#resolve(from.get(...path), wanted, hops);
-    const sources = link.kind === "unknown" ? this.#sources(from, path) : undefined;
     if (link.kind !== "unknown") return link;
+    const sources = this.#sources(from, path);
     if (!sources) return unknownAt(from, path, link.reason);
     // The value is unknown, so it cannot come from a resource whose id is known.
     const candidates = this.#among(sources, sources.targets, wanted, true);
     if (candidates) return choose(from, candidates);
-    return this.#passedOn(sources, wanted, hops) ?? unknownAt(from, path, link.reason);
+    return this.#passedOn(sources, String(path.at(-1)), wanted, hops) ?? unknownAt(from, path, link.reason);
   }
 
   links(from: JoinedResource, path: Path, wanted: Wanted): Link[] {
@@ -112,13 +113,25 @@ export class Linker {
     });
   }
 
-  /** `association.subnet_id` is whatever that association's own `subnet_id` is. */
-  #passedOn({ targets }: Sources, wanted: Wanted, hops: number): Link | undefined {
-    const [{ entries = [], attribute = undefined } = {}] = targets;
-    const via = targets.length === 1 && entries.length === 1 && this.directory.resource(entries[0]?.address ?? "");
-    if (!via || attribute === undefined || hops >= MAX_HOPS) return undefined;
-    const link = this.link(via, [attribute], wanted, hops + 1);
-    return link.kind === "one" || link.kind === "either" ? link : undefined;
+  /**
+   * `association.subnet_id` is whatever that association's own `subnet_id` is. A computed index hides the attribute
+   * too, which is then taken to have the referrer's own `name`.
+   */
+  #passedOn(sources: Sources, name: string, wanted: Wanted, hops: number): Link | undefined {
+    const [{ entries = [], attribute = name } = {}, another] = sources.targets;
+    if (another || hops >= MAX_HOPS) return undefined;
+    return remember(this.#passed(sources), `${attribute}/${wanted.types}/${wanted.by}`, (): Link | undefined => {
+      const links = entries
+        .flatMap(({ address }) => this.directory.resource(address) ?? [])
+        .filter((via) => !isKnown(via, attribute))
+        .map((via) => this.link(via, [attribute], wanted, hops + 1));
+      const lists = links.map((link) =>
+        link.kind === "one" ? [link.resource] : link.kind === "either" ? link.resources : [],
+      );
+      const resources = unique(unique(lists).flat());
+      if (!resources[0] || lists.some(({ length }) => length === 0)) return undefined;
+      return resources.length === 1 ? { kind: "one", resource: resources[0] } : { kind: "either", resources };
+    });
   }
 }
 
