@@ -24,7 +24,7 @@ describe("OpenStack", () => {
     ["the port is closed", "egress-blocked error", closed("")],
     ["a protocol by number", "clean", closed(egressRule("n", 'protocol = "6"'))],
     ["ports 0 to 0 mean all", "clean", closed(allow("tcp", 0))],
-    ["protocol 0", "egress-blocked unchecked", closed(egressRule("n", 'protocol = "0"'))],
+    ["protocol 0", "egress-blocked warning", closed(egressRule("n", 'protocol = "0"'))],
     ["another protocol", "egress-blocked error", closed(allow("udp", 443))],
     ["the other family", "egress-blocked error", closed(egressRule("n", 'ethertype = "IPv6"'))],
     ["only private addresses", "egress-blocked error", closed(allow("tcp", 443, "10.0.0.0/8"))],

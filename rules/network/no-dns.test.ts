@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { aws, cloudConfig, curl, openstack, verdictOn } from "../../test/networks.js";
+import { allow, aws, CLOSED, cloudConfig, curl, openstack, verdictOn } from "../../test/networks.js";
 
 const options = (servers) => `resource "aws_vpc_dhcp_options" "main" { domain_name_servers = ["${servers}"] }`;
 const using = (servers) =>
@@ -13,6 +13,11 @@ test.each([
   ["none on the subnet", "no-dns warning", openstack({ resolvers: "[]" })],
   ["0.0.0.0", "no-dns warning", openstack({ resolvers: '["0.0.0.0"]' })],
   ["none, and a fetch by address", "clean", openstack({ resolvers: "[]", boot: curl("https://192.0.2.1/x") })],
+  [
+    "none, and no query could leave",
+    "egress-blocked error, no-dns warning",
+    openstack({ resolvers: "[]", group: CLOSED, more: allow("udp", 67) + allow("tcp", 443) }),
+  ],
   ["none, and no route either", "no-route error", openstack({ resolvers: "[]", joined: false })],
   [
     "a port's DHCP option",

@@ -100,9 +100,9 @@ describe("OpenStack", () => {
     ["a host on the subnet", "clean", openstack({ joined: false, boot: curl("http://10.0.0.5/file") })],
     ["a private host off the subnet", "no-route error", openstack({ ...NO_GATEWAY, boot: INTERNAL })],
     [
-      "a name that may be on the subnet",
+      "a next hop that the plan does not hold",
       "no-route unchecked",
-      openstack({ joined: false, resolvers: '["10.0.0.2"]', boot: curl("http://mirror/file") }),
+      openstack({ ...NO_GATEWAY, more: subnetRoute("10.0.0.9") }),
     ],
     [
       "a fetch that may not run",
@@ -121,14 +121,10 @@ describe("OpenStack", () => {
     ],
     [
       "a gateway_ip beside the subnet's own",
-      "no-route warning",
+      "no-route note",
       openstack({ boot: ansibleInit('gateway_ip = "10.0.0.254"') }),
     ],
-    [
-      "a gateway_ip outside the subnet",
-      "no-route warning",
-      openstack({ boot: ansibleInit('gateway_ip = "10.5.0.1"') }),
-    ],
+    ["a gateway_ip outside the subnet", "no-route note", openstack({ boot: ansibleInit('gateway_ip = "10.5.0.1"') })],
     ["a gateway_ip that is the subnet's own", "clean", openstack({ boot: ansibleInit('gateway_ip = "10.0.0.1"') })],
   ])("%s", async (_, expected, hcl, facts) => {
     expect(await verdictOn(hcl, facts)).toBe(expected);
@@ -171,6 +167,52 @@ describe("OpenStack", () => {
   });
 });
 
+describe("where a host is", () => {
+  const peer =
+    'resource "openstack_compute_instance_v2" "peer" { name = "Repo.example.org"; config_drive = true; network { port = os_port.peer.id } }';
+  const more = `${peer} resource "os_port" "peer" { network_id = os_network.main.id; fixed_ip { subnet_id = os_subnet.main.id } port_security_enabled = false }`;
+  const isolated = (boot) => openstack({ joined: false, resolvers: '["10.0.0.2"]', boot, more });
+  const PROXIED = script("export https_proxy=http://squid:3128\ncurl -fO https://example.org/x");
+
+  test.each([
+    ["mirror", "no-route error"],
+    ["mirror.corp.internal", "no-route error"],
+    ["repo.example.com", "no-route error"],
+    ["localhost.localdomain", "clean"],
+    ["main", "clean"],
+    ["repo", "clean"],
+    ["repo.example.org", "clean"],
+    ["repo.novalocal", "clean"],
+  ])("%s", async (host, expected) => {
+    expect(await verdictOn(isolated(curl(`http://${host}/file`)))).toBe(expected);
+  });
+
+  test("the fix says how to place a name on the site, and an address needs no such advice", async () => {
+    const fixFor = async (host) => (await checkNetwork(isolated(curl(`http://${host}/file`)))).findings[0].fix;
+    expect(await fixFor("mirror")).toContain("If mirror is on the site, list it under internalHosts");
+    expect(await fixFor("192.0.2.1")).not.toContain("internalHosts");
+  });
+
+  test("a proxy is on the site when the network is said to use one", async () => {
+    expect(await verdictOn(isolated(PROXIED))).toBe("no-route error");
+    expect(await verdictOn(isolated(PROXIED), { internet: "proxy" })).toBe("clean");
+  });
+});
+
+test.each([
+  ["a router that gains an external network gets SNAT with it", "", false],
+  ["one that had it keeps SNAT off", "public", true],
+])("%s", async (_, before, warns) => {
+  const editPlan = (plan) => {
+    const { change } = plan.resource_changes.find(({ type }) => type === "openstack_networking_router_v2");
+    change.actions = ["update"];
+    Object.assign(change.before, { external_network_id: before, enable_snat: false });
+    change.after.enable_snat = false;
+  };
+  const summary = summaryOf(await checkCase("net-update-adds-node", { editPlan }));
+  expect(summary.includes("no-route warning")).toBe(warns);
+});
+
 describe("tfcheck.yaml", () => {
   test.each([
     ["direct settles the route", "clean", openstack({ joined: false }), { internet: "direct" }],
@@ -198,6 +240,21 @@ describe("tfcheck.yaml", () => {
       "no-route error",
       openstack({ joined: false }),
       { match: "other", internet: "direct" },
+    ],
+    [
+      "the facts settle a subnet outside the plan, with its ACL and Amazon's resolver",
+      "clean",
+      aws({
+        attach: 'subnet_id = "subnet-1"; vpc_security_group_ids = [aws_security_group.main.id]',
+        group: 'egress { protocol = "tcp"; from_port = 443; to_port = 443; cidr_blocks = ["0.0.0.0/0"] }',
+      }),
+      { internet: "direct", dns: "provided" },
+    ],
+    [
+      "direct does not excuse a race",
+      "boot-race warning",
+      openstack({ router: NO_SNAT, waits: "" }),
+      { internet: "direct" },
     ],
     ["an entry for a VPC", "clean", aws({ table: "" }), { match: "aws_vpc.main", internet: "direct" }],
   ])("%s", async (_, expected, hcl, facts) => {
@@ -250,6 +307,11 @@ describe("AWS", () => {
       aws({ nat: 'vpc_id = aws_vpc.main.id; availability_mode = "regional"', publicTable: "" }),
     ],
     ["a peering connection", "no-route unchecked", aws({ table: defaultRoute('vpc_peering_connection_id = "pcx-1"') })],
+    [
+      "an IPv6 route whose block is unknown",
+      "no-route error",
+      aws({ table: 'route { ipv6_cidr_block = aws_vpc.main.ipv6_cidr_block; transit_gateway_id = "tgw-1" }' }),
+    ],
     ["propagated routes", "no-route unchecked", aws({ table: 'propagating_vgws = ["vgw-1"]' })],
     ["an internet gateway and no public address", "no-route error", aws({ table: IGW })],
     [

@@ -118,7 +118,7 @@ export interface Subnet extends Part {
 }
 
 export interface Resolvers extends Part {
-  /** The cloud's own resolver, which needs no route and no rule. */
+  /** Set when it is, or may be, the cloud's own resolver, which needs no route and no rule. */
   readonly builtIn?: boolean;
   readonly addresses: readonly (string | Unknown)[];
   /** Why there may be no answers, even if the addresses can be reached. */
@@ -137,7 +137,7 @@ export type Scope =
   /** The members of a security group; with no `id`, of one that cannot be told. */
   | { readonly kind: "group"; readonly id?: string }
   | { readonly kind: "service"; includes(host: NamedHost): Answer }
-  | { readonly kind: "unknown" };
+  | { readonly kind: "unknown"; readonly family?: Family };
 
 export interface RouteTable extends Part {
   readonly routes: readonly Route[];

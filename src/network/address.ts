@@ -8,6 +8,8 @@ import {
   best,
   CLEAR,
   fails,
+  GRAVITY,
+  gravityOf,
   inTurn,
   needsOf,
   type Outcome,
@@ -70,7 +72,7 @@ function lease(subnet: Subnet, configDrive: boolean | Unknown): Outcome {
 function askDhcp({ groups, subnets }: Interface): Outcome {
   if (!groups || !subnets.some(([subnet]) => subnet.filtersDhcp)) return CLEAR;
   const outcome = cross(groups, { flow: DHCP, direction: "outbound", remote: DHCP.to });
-  if (!fails(outcome)) return CLEAR;
+  if (gravityOf(outcome) < GRAVITY.blocked) return CLEAR;
   return revise(outcome, (problem) => ({
     ...problem,
     kind: "no-address",

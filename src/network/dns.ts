@@ -33,9 +33,9 @@ export function resolve(setting: Setting, own: ConfigureStep | undefined, gatewa
 function query(offer: Offer, setting: Setting, gateway: string | undefined): Outcome {
   const { addresses, obstacle, builtIn, vouched } = offer;
   const verdict = obstacle ? stopped("no-dns", offer, obstacle) : passed(offer, "resolves the name");
-  if (builtIn || (obstacle && addresses.length === 0)) return verdict;
+  if (builtIn || obstacle?.status === "blocked") return verdict;
   const hosts = addresses.map((address) => (address instanceof Unknown ? hole(address) : address));
-  const servers = hosts.length > 0 ? hosts.map((host) => place(host, setting, true)) : [SOME_RESOLVER];
+  const servers = hosts.length > 0 ? hosts.map((host) => place(host, setting)) : [SOME_RESOLVER];
   const facts = factsIn(setting.model.settings);
   const attempts = servers.map((to) =>
     to
@@ -43,6 +43,11 @@ function query(offer: Offer, setting: Setting, gateway: string | undefined): Out
       : CLEAR,
   );
   const path = best(attempts);
+  if (obstacle && addresses.length === 0) {
+    // Wherever a resolver may come from, the query to it has to pass the groups.
+    const problems = path.problems.filter(({ kind, status }) => kind === "egress-blocked" && status === "blocked");
+    return problems.length > 0 ? inTurn(verdict, { ...path, problems }) : verdict;
+  }
   return fails(path) ? path : inTurn({ ...path, hops: path.hops.filter(({ status }) => status !== "passed") }, verdict);
 }
 

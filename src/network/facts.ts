@@ -4,6 +4,8 @@ import type { NetworkEntry, Settings } from "../model/settings.js";
 import { memoize, unique } from "../support/collections.js";
 import { matchesGlob, matchesResource } from "../support/glob.js";
 
+export const DIRECT_DECIDES = "`internet: direct` for the network in tfcheck.yaml would decide it";
+
 export interface Facts {
   readonly internet?: NetworkEntry["internet"];
   readonly dns?: NetworkEntry["dns"];
@@ -14,9 +16,10 @@ export interface KnownFacts {
   of(subnet: Subnet): Facts;
   /** Whether any network that the machine may be on reaches this host without the internet. */
   isInternal(placement: Placement, host: string): boolean;
+  usesProxy(placement: Placement): boolean;
 }
 
-export function namesHost({ internalHosts }: Pick<Facts, "internalHosts">, host: string): boolean {
+export function namesHost({ internalHosts }: Facts, host: string): boolean {
   return internalHosts.some((pattern) => matchesGlob(pattern.toLowerCase(), host.toLowerCase()));
 }
 
@@ -29,13 +32,23 @@ export const factsIn = memoize(({ networks }: Settings): KnownFacts => {
       internalHosts: entries.flatMap(({ internalHosts }) => internalHosts ?? []),
     };
   });
-  const inSubnets = memoize((choice: Choice<Subnet>) => unique(choice.flatMap((subnet) => of(subnet).internalHosts)));
-  const onInterfaces = memoize((choice: Choice<Interface>) => ({
-    internalHosts: unique(choice.flatMap(({ subnets }) => subnets.flatMap(inSubnets))),
-  }));
+  const inSubnets = memoize((choice: Choice<Subnet>) => pooled(choice.map(of)));
+  const onInterfaces = memoize((choice: Choice<Interface>) =>
+    pooled(choice.flatMap(({ subnets }) => subnets.map(inSubnets))),
+  );
+  const onAny = (placement: Placement, holds: (facts: Facts) => boolean) =>
+    networks.length > 0 && placement.map(onInterfaces).some(holds);
   return {
     of,
-    isInternal: (placement, host) =>
-      networks.length > 0 && placement.some((choice) => namesHost(onInterfaces(choice), host)),
+    isInternal: (placement, host) => onAny(placement, (facts) => namesHost(facts, host)),
+    usesProxy: (placement) => onAny(placement, ({ internet }) => internet === "proxy"),
   };
 });
+
+/** The hosts, and the proxy, that any of several networks has. */
+function pooled(all: readonly Facts[]): Facts {
+  return {
+    internet: all.find(({ internet }) => internet === "proxy")?.internet,
+    internalHosts: unique(all.flatMap(({ internalHosts }) => internalHosts)),
+  };
+}

@@ -4,7 +4,7 @@ import type { ConfigureStep, FetchStep } from "../model/boot.js";
 import type { Instance } from "../model/model.js";
 import { resolve } from "./dns.js";
 import { factsIn } from "./facts.js";
-import { type Flow, flowOf, type Party } from "./flow.js";
+import { type Flow, flowOf, type Party, presumedName } from "./flow.js";
 import { locate, mirrorsFor, type Setting } from "./hosts.js";
 import { askMetadata, METADATA_ADDRESS } from "./metadata.js";
 import {
@@ -45,8 +45,9 @@ export function walkFetch(step: FetchStep, setting: Setting): Outcome {
   if (asksMetadata(step)) return askMetadata(step, setting);
   const { instance } = setting;
   const { host, ports, protocol } = step.proxy ?? step.target;
-  const to = host === undefined ? unnamed(step, instance) : locate(host, setting, step.proxy !== undefined);
-  if (!to) return passed({ label: host ?? "" }, "is the machine itself");
+  const located = host === undefined ? unnamed(step, instance) : locate(host, setting);
+  if (!located) return passed({ label: host ?? "" }, "is the machine itself");
+  const to = step.proxy ? asProxy(located, setting) : located;
 
   const order = orderAround(step, instance);
   const latest = (wanted: ConfigureStep["setting"]) => order.before.findLast(({ setting }) => setting === wanted);
@@ -64,10 +65,16 @@ export function walkFetch(step: FetchStep, setting: Setting): Outcome {
     return byName ? afterLookup(resolve(setting, ownResolvers, flow.gateway), path) : path;
   };
   const outcome = to.peer ? walk() : walks(setting.placement, `${ownResolvers?.hosts} ${flow.key}`, walk);
-  const unplaced = step.purpose === "peer" && to.zone === "anywhere" && !to.name;
+  const unplaced = step.purpose === "peer" && to.zone === "anywhere";
   return revise(unplaced ? inTurn(outcome, UNKNOWN_PEER) : outcome, (problem) =>
-    tooLate(problem, outcome.claim, order),
+    tooLate(problem.kind === "no-route" ? { ...problem, presumed: presumedName(to) } : problem, outcome.claim, order),
   );
+}
+
+/** The proxy of a network that has no other way out is not itself on the internet, whatever its name. */
+function asProxy(party: Party, { placement, model }: Setting): Party {
+  const isOnSite = party.zone === "internet" && factsIn(model.settings).usesProxy(placement);
+  return isOnSite ? { ...party, zone: "anywhere" } : party;
 }
 
 function unnamed({ proxy, purpose, program }: FetchStep, instance: Instance): Party {

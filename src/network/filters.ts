@@ -1,8 +1,8 @@
 // A connection's way through security groups or an ACL: the request, and the replies where no state is kept.
 import type { Choice, Direction, Filter, Obstacle, Opening, Part } from "../model/network.js";
 import { listOf } from "../support/words.js";
-import { describePorts, type Flow, type Party } from "./flow.js";
-import { CLEAR, fails, gravityOf, inTurn, type Need, type Outcome, passed, stopped } from "./outcome.js";
+import { describePorts, type Flow, type Party, presumedName } from "./flow.js";
+import { CLEAR, fails, gravityOf, inTurn, type Need, type Outcome, type Problem, passed, stopped } from "./outcome.js";
 import { EVERYWHERE } from "./ranges.js";
 import { type Decision, decide, samplePorts } from "./rules.js";
 
@@ -42,8 +42,10 @@ function crossRequest(filters: readonly Choice<Filter>[], { flow, direction, rem
   );
   const denial = decisions[0]?.rules[0];
   const reason = denial ? `${denial.label} denies ${direction}` : `no rule of ${part.label} allows ${direction}`;
-  const obstacle: Obstacle = {
+  const onSite = decide(filters, { direction, protocol, port: ports[0], remote: { ...remote, zone: "internal" } });
+  const obstacle: Omit<Problem, "kind"> = {
     status: "blocked",
+    presumed: onSite.allowed === "no" ? undefined : presumedName(remote),
     reason,
     fix: [`Allow ${direction} ${traffic}${narrowing(remote)}:`, ...openings].join("\n"),
     site: denial?.site,
@@ -86,14 +88,9 @@ function needOf({ rules, doubt }: Decision): Need[] {
 
 function undecided(part: Part, decisions: readonly Decision[], traffic: string): Outcome {
   const doubt = decisions.find(({ allowed }) => allowed === "maybe")?.doubt;
-  const reason = doubt ?? `${part.label} allows only some of the ports that may be used`;
-  const fix = "a rule here that allows it would decide it";
-  return stopped(
-    "egress-blocked",
-    part,
-    { status: "unknown", reason: `${reason}, which leaves in doubt`, fix },
-    traffic,
-  );
+  const reason = `${doubt ?? `${part.label} allows only some of the possible ports`}, so nothing is known to allow`;
+  const fix = "a rule in this configuration that allows it would decide it";
+  return stopped("egress-blocked", part, { status: "unknown", reason, fix }, traffic);
 }
 
 const narrowing = ({ range }: Party) => (range ? "" : ", narrowing the range if its addresses are fixed");

@@ -40,6 +40,9 @@ export function flowOf(flow: Omit<Flow, "key">): Flow {
   return { ...flow, key: `${partyKey(to)}\n${protocol} ${ports} ${purpose} ${vouched} ${gateway}` };
 }
 
+/** A name is only presumed to be on the internet. */
+export const presumedName = ({ label, name, zone }: Party) => (zone === "internet" && name ? label : undefined);
+
 /** "TCP 80 or 443" */
 export function describePorts({ protocol, ports }: Pick<Flow, "protocol" | "ports">): string {
   return `${protocol.toUpperCase()} ${listOf(ports.map(String), 6, "or")}`.trim();
@@ -59,7 +62,7 @@ export function includes(scope: Scope, party: Party): Answer {
       if (party.zone === "internal") return "no";
       return party.name === undefined && !party.mirrors ? "maybe" : scope.includes(party);
     case "unknown":
-      return "maybe";
+      return (scope.family ?? party.family) === party.family ? "maybe" : "no";
   }
 }
 

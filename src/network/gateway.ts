@@ -5,7 +5,7 @@ import { CLEAR, type Outcome, stopped } from "./outcome.js";
 import { parseRange } from "./ranges.js";
 import { isWithin } from "./routes.js";
 
-/** Doubtful at worst, since only the image knows whether it has that playbook. */
+/** Only advice, since only the image knows whether it has that playbook. */
 export function replaceGateway({ instance, placement }: Setting): Outcome {
   const step = instance.boot.steps.find((other) => other.kind === "configure" && other.setting === "gateway");
   if (step?.kind !== "configure" || step.origin !== "metadata") return CLEAR;

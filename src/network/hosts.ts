@@ -7,7 +7,7 @@ import { Unknown } from "../model/value.js";
 import { memoize, remember } from "../support/collections.js";
 import { factsIn } from "./facts.js";
 import type { Party } from "./flow.js";
-import { findPeer, partyOf } from "./peers.js";
+import { findPeer, namesOf, partyOf } from "./peers.js";
 import { isInternal, isLoopback, parseRange } from "./ranges.js";
 
 export interface Setting {
@@ -19,33 +19,31 @@ export interface Setting {
   readonly model: Model;
 }
 
-/** No public zone holds these, so such a name is not taken to be on the internet. */
-const PRIVATE_SUFFIXES = [".internal", ".local", ".localdomain", ".home.arpa", ".invalid"];
+const LOCALHOST = /(^|\.)localhost(\.localdomain)?$/;
 
 const rangesIn = memoize((_: Model) => new Map<string, Range | undefined>());
 
 /** As `place`, and knows the machines of the plan. */
-export function locate(host: string, setting: Setting, servesNetwork: boolean): Party | undefined {
-  const placed = place(host, setting, servesNetwork);
+export function locate(host: string, setting: Setting): Party | undefined {
+  const placed = place(host, setting);
   if (!placed || (placed.range && placed.zone === "internet")) return placed;
   const { label, name, range, family } = placed;
-  const peer = findPeer(host, setting.model, name !== undefined);
+  if (name !== undefined && namesOf(setting.instance).includes(name)) return undefined;
+  const peer = findPeer(name ?? host, setting.model, name !== undefined);
   if (!peer) return placed;
   if (peer.instance === setting.instance) return undefined;
+  if (!peer.nic) return { ...placed, zone: placed.zone === "internet" ? "anywhere" : placed.zone };
   const party = partyOf(peer.nic, family);
   return { ...party, label, name, range: range ?? party.range, block: undefined, peer: [peer.nic] };
 }
 
-/** Undefined for loopback. A host that serves the network (a proxy, say) is not presumed to be outside it. */
-export function place(host: string, { placement, model }: Setting, servesNetwork: boolean): Party | undefined {
+/** Undefined for loopback. */
+export function place(host: string, { placement, model }: Setting): Party | undefined {
   const range = remember(rangesIn(model), host, () => parseRange(host));
   const name = range || hasHole(host) ? undefined : host.toLowerCase().replace(/\.$/, "");
-  if (name === "localhost" || name?.endsWith(".localhost") || (range && isLoopback(range))) return undefined;
-  const isPublicName = name?.includes(".") && !PRIVATE_SUFFIXES.some((suffix) => name.endsWith(suffix));
-  let zone: Party["zone"] = "anywhere";
-  if (factsIn(model.settings).isInternal(placement, host)) zone = "internal";
-  else if (range) zone = isInternal(range) ? "internal" : "internet";
-  else if (isPublicName && !servesNetwork) zone = "internet";
+  if ((name && LOCALHOST.test(name)) || (range && isLoopback(range))) return undefined;
+  let zone: Party["zone"] = range || name ? "internet" : "anywhere";
+  if (factsIn(model.settings).isInternal(placement, host) || (range && isInternal(range))) zone = "internal";
   return { label: host, name, range, family: range?.family ?? 4, zone };
 }
 

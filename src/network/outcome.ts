@@ -14,6 +14,8 @@ export interface Problem extends Obstacle {
   readonly declared?: boolean;
   /** Set when the machine lacks only a public address. */
   readonly wantsPublicAddress?: boolean;
+  /** The host, when it might be no problem were that name not taken to be on the internet. */
+  readonly presumed?: string;
   /** The hops that lead to it, where they are not all those of the outcome. */
   readonly path?: readonly Hop[];
 }

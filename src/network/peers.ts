@@ -7,35 +7,50 @@ import type { Party } from "./flow.js";
 import { parseRange } from "./ranges.js";
 
 export interface Peer {
-  readonly instance: Instance;
-  readonly nic: Interface;
+  /** Absent when several machines answer to the alias, as they can on separate networks. */
+  readonly instance?: Instance;
+  /** Absent when the alias does not tell one interface. */
+  readonly nic?: Interface;
 }
 
-type Aliases = (instance: Instance, nic: Interface, isOnly: boolean) => readonly string[];
+/** The domains that clouds give their machines, which no public zone holds. */
+const PRIVATE_DOMAIN = /\.(internal|local|localdomain|novalocal|openstacklocal|invalid)$/;
 
-/** An alias that several machines share, as addresses on separate networks can be, names none of them. */
-function peersBy(aliasesOf: Aliases): (model: Model) => ReadonlyMap<string, Peer | undefined> {
-  return memoize((model: Model) => {
-    const peers = new Map<string, Peer | undefined>();
-    for (const instance of model.instances) {
-      const [placement = []] = instance.kind === "instance" ? instance.network.placements : [];
-      for (const [nic] of placement.filter(({ length }) => length === 1))
-        for (const alias of aliasesOf(instance, nic, placement.length === 1))
-          peers.set(alias, peers.has(alias) && peers.get(alias)?.instance !== instance ? undefined : { instance, nic });
+type Aliases = (instance: Instance) => readonly string[];
+
+function peersBy(ofMachine: Aliases, ofInterface: (nic: Interface) => readonly string[] = () => []) {
+  return memoize((model: Model): ReadonlyMap<string, Peer> => {
+    const peers = new Map<string, Peer>();
+    const add = (alias: string, peer: Peer) =>
+      peers.set(alias, peers.has(alias) && peers.get(alias)?.instance !== peer.instance ? {} : peer);
+    for (const instance of model.instances.filter(({ kind }) => kind === "instance")) {
+      const [placement = []] = instance.network.placements;
+      const nics = placement.filter(({ length }) => length === 1).flat();
+      for (const alias of ofMachine(instance))
+        add(alias, { instance, nic: placement.length === 1 ? nics[0] : undefined });
+      for (const nic of nics) for (const alias of ofInterface(nic)) add(alias, { instance, nic });
     }
     return peers;
   });
 }
 
-const byName = peersBy(({ name }, _, isOnly) => (isOnly && name ? [name] : []));
-const byAddress = peersBy(({ network }, nic, isOnly) => [
-  ...(isOnly ? network.aliases() : []),
-  ...(nic.aliases?.() ?? []),
-]);
+/** A machine answers to its name, and to the first label of that. */
+export function namesOf({ name }: Instance): string[] {
+  return name ? [name.toLowerCase(), ...name.toLowerCase().split(".", 1)] : [];
+}
+
+const byName = peersBy(namesOf);
+const byAddress = peersBy(
+  ({ network }) => network.aliases(),
+  (nic) => nic.aliases?.() ?? [],
+);
 
 /** The machine that a name, an address or a reference to an address stands for. */
 export function findPeer(host: string, model: Model, isName: boolean): Peer | undefined {
-  if (isName) return byName(model).get(host);
+  if (isName) {
+    const [label = host] = PRIVATE_DOMAIN.test(host) ? host.split(".", 1) : [];
+    return byName(model).get(host) ?? byName(model).get(label) ?? byAddress(model).get(host);
+  }
   const reference = asHole(host)?.reference;
   return byAddress(model).get(reference ? `${reference.address}.${reference.path[0]}` : host);
 }

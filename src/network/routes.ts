@@ -1,7 +1,8 @@
 // From a subnet, through route tables and gateways, to where the traffic leaves or ends.
 import type { Answer, Gateway, Obstacle, Range, Route, RouteTable, Subnet } from "../model/network.js";
 import type { Unknown } from "../model/value.js";
-import { cross } from "./filters.js";
+import { DIRECT_DECIDES } from "./facts.js";
+import { type Crossing, cross } from "./filters.js";
 import { type Flow, flowOf, includes, type Party } from "./flow.js";
 import {
   CLEAR,
@@ -12,6 +13,7 @@ import {
   type Outcome,
   passed,
   resultCache,
+  revise,
   stopped,
   unproven,
   whichever,
@@ -44,9 +46,11 @@ export function isWithin(subnet: Subnet, range: Range | undefined): Answer {
 }
 
 /** The subnet's ACL, where it has one. */
-export function crossAcl(subnet: Subnet, crossing: Parameters<typeof cross>[1]): Outcome {
+export function crossAcl(subnet: Subnet, crossing: Crossing): Outcome {
   const acls = subnet.acls?.();
-  return acls ? whichever(acls, (acl) => cross([[acl]], crossing)) : CLEAR;
+  const outcome = acls ? whichever(acls, (acl) => cross([[acl]], crossing)) : CLEAR;
+  if (!acls?.[0].gap) return outcome;
+  return revise(outcome, (problem) => (problem.status === "unknown" ? { ...problem, fix: DIRECT_DECIDES } : problem));
 }
 
 export function leave(journey: Journey): Outcome {

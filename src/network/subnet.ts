@@ -59,7 +59,7 @@ function overridden(subnet: Subnet, flow: Flow, facts: Facts, inferred: Outcome)
     reason: `${SETTINGS} says that ${subnet.network.name ?? subnet.network.address ?? subnet.label} ${access}`,
     fix: certain
       ? `Bake it into the image, or fetch it from a host on the site and list that under internalHosts in ${SETTINGS}.`
-      : `listing the host under internalHosts in ${SETTINGS} would decide it`,
+      : `${purpose === "dns" ? "`dns: provided` for the network" : "listing the host under internalHosts"} in ${SETTINGS} would decide it`,
   };
   const kind = internet === "proxy" && certain ? "configured-too-late" : "no-route";
   return {
@@ -68,12 +68,12 @@ function overridden(subnet: Subnet, flow: Flow, facts: Facts, inferred: Outcome)
   };
 }
 
-/** Settles the route, and leaves what filters on the way said. */
+/** Settles the route and any ACL that cannot be seen. What an ACL is known to drop stays dropped. */
 function vouched(inferred: Outcome, detail: string): Outcome {
-  if (gravityOf(inferred, "no-route") === 0) return inferred;
-  const problems = inferred.problems.filter(({ kind }) => kind !== "no-route");
+  const problems = inferred.problems.filter(({ kind, status }) => kind !== "no-route" && status !== "unknown");
+  if (problems.length === inferred.problems.length) return inferred;
   const hops = inferred.hops.filter((hop) => problems.some(({ reason }) => hop.detail.startsWith(reason)));
-  return inTurn({ hops, problems, needs: [], claim: "default" }, passed({ label: SETTINGS }, detail));
+  return inTurn({ hops, problems, needs: inferred.needs, claim: "default" }, passed({ label: SETTINGS }, detail));
 }
 
 /** A guest sends its request along its default route, so the claim is that of any outside host. */

@@ -6,6 +6,7 @@ import type { Fault, Undecided, Verdict } from "../model/rule.js";
 import type { Severity } from "../model/settings.js";
 import { groupBy, unique } from "../support/collections.js";
 import { listOf } from "../support/words.js";
+import { DIRECT_DECIDES } from "./facts.js";
 import { asksMetadata } from "./fetch.js";
 import { describePorts } from "./flow.js";
 import { METADATA_ADDRESS } from "./metadata.js";
@@ -29,7 +30,7 @@ const WHAT_DECIDES: Record<Kind, string> = {
   "configured-too-late": ROUTE_FACT,
   "no-dns": "`dns: provided` or `none` for the network in tfcheck.yaml would decide it",
   "egress-blocked": "known rules would decide it",
-  "no-metadata": "`internet: direct` for the network in tfcheck.yaml would decide it",
+  "no-metadata": DIRECT_DECIDES,
 };
 
 export function verdictsOn(kind: Kind, instance: Instance, model: Model): Verdict[] {
@@ -56,7 +57,7 @@ function byCause(setbacks: readonly Setback[]): Cause[] {
 
 function severityOf({ attempt, problem }: Setback): Severity {
   const certainty = attempt.goal === "fetch" ? attempt.step.certainty : "certain";
-  if (certainty === "tolerated") return "note";
+  if (certainty === "tolerated" || attempt.goal === "gateway") return "note";
   return problem.status === "blocked" && certainty === "certain" ? "error" : "warning";
 }
 
@@ -98,12 +99,20 @@ function fault(cause: Cause, instance: Instance): Fault {
       ...(others > 0 ? [`and ${others} more`] : []),
       `path: ${path.map(({ label }) => label).join(" → ")}`,
     ],
-    fix: unique(cause.flatMap((setback) => setback.problem.fix ?? [])).join("\n"),
+    fix: fixFor(cause),
     site: problem.site ?? (step && siteOf(instance, step)),
     subject: problem.site?.address,
     step,
     path,
   };
+}
+
+function fixFor(cause: Cause): string {
+  const fixes = unique(cause.flatMap(({ problem }) => problem.fix ?? []));
+  const hosts = unique(cause.flatMap(({ problem }) => problem.presumed ?? []));
+  if (hosts.length > 0 && !fixes.some((fix) => fix.includes("internalHosts")))
+    fixes.push(`If ${listOf(hosts, 3, "or")} is on the site, list it under internalHosts in tfcheck.yaml.`);
+  return fixes.join("\n");
 }
 
 export function abridged(hops: readonly Hop[], { network }: Instance): Hop[] {

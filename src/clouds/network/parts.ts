@@ -45,7 +45,7 @@ export function needsIn(...targets: readonly Target[]): Prerequisite[] {
 
 /** Why the plan may not show all that is attached to an object; undefined when this configuration owns it. */
 export function whyUnseen(noun: string, target: Target, stack: Stack): string | undefined {
-  if (!isResource(target) && target.reason) return `its ${noun} cannot be told (${target.reason})`;
+  if (!isResource(target) && target.reason) return `its ${noun} is unknown (${target.reason})`;
   if (!isManaged(target)) return `${labelOf(noun, target)} is not managed here`;
   return target.uncertain ?? stack.incomplete;
 }
@@ -71,8 +71,16 @@ export function asScope(text: string | Unknown | undefined): Scope {
   return range ? { kind: "range", range } : UNKNOWN_SCOPE;
 }
 
+/** An IPv6 block is often unknown until the cloud assigns it, but its attribute still tells its family. */
+export function scopeIn(attribute: unknown, text: string | Unknown): Scope {
+  return asRange(text) || !String(attribute).includes("ipv6") ? asScope(text) : { kind: "unknown", family: 6 };
+}
+
 export function readScopes(resource: Resource, ...paths: readonly Path[]): Scope[] {
-  return paths.flatMap((path) => readText(resource, ...path) ?? []).map(asScope);
+  return paths.flatMap((path) => {
+    const text = readText(resource, ...path);
+    return text === undefined ? [] : [scopeIn(path.at(-1), text)];
+  });
 }
 
 export function asProtocol(text: string | Unknown | undefined): FilterRule["protocol"] {

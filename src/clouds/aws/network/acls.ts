@@ -73,7 +73,6 @@ export function aclsIn(stack: Stack): (subnet: Target) => Choice<Filter> {
     return {
       label,
       site: siteIn(acl),
-
       stateless: true,
       rules,
       opening: (wanted) => opening(acl, rules, wanted),

@@ -10,10 +10,11 @@ import { SUBNETS } from "./references.js";
 const INTERNET_GATEWAY = "aws_internet_gateway";
 const NAT = "aws_nat_gateway";
 const EGRESS_ONLY = "aws_egress_only_internet_gateway";
-const GATEWAYS = [INTERNET_GATEWAY, `data.${INTERNET_GATEWAY}`, NAT, `data.${NAT}`, EGRESS_ONLY, "aws_vpn_gateway"];
+const NATS = [NAT, `data.${NAT}`];
+const GATEWAYS = [INTERNET_GATEWAY, `data.${INTERNET_GATEWAY}`, ...NATS, EGRESS_ONLY, "aws_vpn_gateway"];
 
 /** `gateway_id` takes NAT and VPN gateways too, so what a route leads to is told by the resource. */
-const FOLLOWED = ["gateway_id", "nat_gateway_id", "egress_only_gateway_id"];
+const FOLLOWED = { gateway_id: GATEWAYS, nat_gateway_id: NATS, egress_only_gateway_id: [EGRESS_ONLY] };
 const OPAQUE = {
   transit_gateway_id: "a transit gateway",
   vpc_peering_connection_id: "a peering connection",
@@ -45,7 +46,7 @@ export function gatewaysIn(
   });
 
   return (owner, at) => {
-    const links = FOLLOWED.map((name) => owner.link([...at, name], GATEWAYS));
+    const links = Object.entries(FOLLOWED).map(([name, types]) => owner.link([...at, name], types));
     const link = links.find(isResolved) ?? links.find(({ kind }) => kind === "outside");
     if (link) return gatewayAt(link);
     const [, noun] = Object.entries(OPAQUE).find(([name]) => readText(owner, ...at, name) !== undefined) ?? [];

@@ -7,10 +7,10 @@ import { groupId, keyOf, type Target, targetsOf } from "../../network/links.js";
 import {
   ALL_PORTS,
   asProtocol,
-  asScope,
   needsIn,
   readPorts,
   readScopes,
+  scopeIn,
   siteIn,
   UNKNOWN_SCOPE,
 } from "../../network/parts.js";
@@ -90,10 +90,12 @@ export function traffic(owner: Resource, at: Path, attribute: string): Pick<Filt
 }
 
 function listedRemotes(owner: Resource, at: Path, group: Target): Scope[] {
-  const blocks = ["cidr_blocks", "ipv6_cidr_blocks"].flatMap((name) => readTexts(owner, ...at, name));
+  const blocks = ["cidr_blocks", "ipv6_cidr_blocks"].flatMap((name) =>
+    [readTexts(owner, ...at, name)].flat().map((text) => scopeIn(name, text)),
+  );
   const self = readFlag(owner, ...at, "self");
   return [
-    ...blocks.map(asScope),
+    ...blocks,
     ...owner.links([...at, "prefix_list_ids"], ENDPOINTS, "prefix_list_id").flatMap(prefixList),
     ...(self ? [{ kind: "group", id: self === true ? keyOf(group) : undefined } as const] : []),
   ];

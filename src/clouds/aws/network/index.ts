@@ -20,7 +20,7 @@ import { metadataService } from "./metadata.js";
 import { GROUPS, groupLinks, INSTANCE, interfaceOrInstance, SUBNETS, vpcOf } from "./references.js";
 import { assignsIpv6, subnetsIn } from "./subnets.js";
 
-const DEFAULT_SUBNET: Link = { kind: "outside", id: "of the default VPC" };
+const DEFAULT_SUBNET: Link = { kind: "outside", id: "in the default VPC" };
 
 /** The guest's default route is on its primary interface, so no other is modelled. */
 export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
@@ -91,7 +91,7 @@ export function connectivityIn(stack: Stack): (launch: Launch) => Connectivity {
 
 function aliasesOf(resource: Resource): string[] {
   const attributes = ["private_ip", "private_ips", "private_dns"];
-  const known = [resource.get("private_ip"), resource.get("private_ips", 0)];
+  const known = [resource.get("private_ip"), resource.get("private_ips", 0), resource.get("private_dns")];
   return [
     ...attributes.map((name) => `${resource.address}.${name}`),
     ...known.flatMap((value) => knownText(value) ?? []),

@@ -23,6 +23,8 @@ export interface Request {
   readonly ipv6?: boolean;
 }
 
+const PUBLIC_ADDRESS = "associate_public_ip_address";
+
 const isSet = (link: Link | undefined): link is Link => link !== undefined && link.kind !== "unset";
 const firstFilled = (...lists: readonly (readonly Link[] | undefined)[]) => lists.find((list) => list?.length) ?? [];
 
@@ -35,10 +37,7 @@ export function requestOf({ machine, template, unresolved }: Launch): Request {
       : { subnets: machine.links(["vpc_zone_identifier"], SUBNETS), groups: [] };
   return {
     existing: own.existing ?? (own.subnets.length > 0 ? undefined : inherited?.existing),
-    site:
-      own.publicAddress === undefined && template
-        ? siteIn(template, "network_interfaces")
-        : siteIn(machine, "associate_public_ip_address"),
+    site: own.publicAddress === undefined ? inherited?.site : siteIn(machine, PUBLIC_ADDRESS),
     ipv6: Boolean(unresolved || own.ipv6 || inherited?.ipv6),
     subnets: firstFilled(own.subnets, inherited?.subnets, hidden),
     groups: firstFilled(own.groups, inherited?.groups, hidden),
@@ -60,7 +59,7 @@ function primaryBlock(owner: Resource, name: string): { at?: Path; count: number
 
 function fromInstance(instance: Resource): Request {
   const blocks = primaryBlock(instance, "network_interface");
-  const publicAddress = readFlag(instance, "associate_public_ip_address");
+  const publicAddress = readFlag(instance, PUBLIC_ADDRESS);
   const subnet = instance.link(["subnet_id"], SUBNETS);
   // `security_groups` holds names, though in a VPC people give it ids too.
   const named = instance.links(["security_groups"], GROUPS, "name");
@@ -81,11 +80,12 @@ function fromInstance(instance: Resource): Request {
 
 function fromTemplate(template: Resource): Request {
   if (template.type.endsWith("aws_launch_configuration")) {
-    const given = template.configures("associate_public_ip_address") !== false;
+    const given = template.configures(PUBLIC_ADDRESS) !== false;
     return {
       subnets: [],
       groups: groupLinks(template, "security_groups"),
-      publicAddress: given ? readFlag(template, "associate_public_ip_address") : undefined,
+      publicAddress: given ? readFlag(template, PUBLIC_ADDRESS) : undefined,
+      site: siteIn(template, PUBLIC_ADDRESS),
     };
   }
   const blocks = primaryBlock(template, "network_interfaces");
@@ -104,6 +104,7 @@ function fromTemplate(template: Resource): Request {
     subnets: [template.link([...at, "subnet_id"], SUBNETS)].filter(isSet),
     groups: firstFilled(groupLinks(template, ...at, "security_groups"), groups),
     ipv6: asksForIpv6(template, ...at),
-    publicAddress: count > 1 ? false : readFlag(template, ...at, "associate_public_ip_address"),
+    publicAddress: count > 1 ? false : readFlag(template, ...at, PUBLIC_ADDRESS),
+    site: siteIn(template, ...at, PUBLIC_ADDRESS),
   };
 }

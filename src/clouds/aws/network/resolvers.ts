@@ -25,6 +25,7 @@ export function resolversIn(stack: Stack): (vpc: Target) => Resolvers {
     const unknown = (why: string) => ({
       label,
       addresses: [],
+      builtIn: true,
       obstacle: unknownBecause(`${why}, so the resolvers cannot be seen`),
     });
     const associations = associationsOf(vpc);
@@ -37,6 +38,7 @@ export function resolversIn(stack: Stack): (vpc: Target) => Resolvers {
     const none = (reason: string): Resolvers => ({
       label,
       addresses: [],
+      builtIn: true,
       obstacle: {
         status: "doubtful",
         reason,
@@ -59,7 +61,6 @@ export function resolversIn(stack: Stack): (vpc: Target) => Resolvers {
     return {
       label: options.address,
       site: siteIn(options, "domain_name_servers"),
-
       addresses: custom,
       obstacle,
     };
@@ -70,14 +71,10 @@ function amazonResolver(vpc: Target, label: string): Resolvers {
   const support = isResource(vpc)
     ? (readFlag(vpc, "enable_dns_support") ?? true)
     : new Unknown("the VPC is not in the plan");
-  const resolver = { label, site: siteIn(vpc, "enable_dns_support"), addresses: [] };
-  if (support === true) return { ...resolver, builtIn: true };
+  const resolver = { label, site: siteIn(vpc, "enable_dns_support"), addresses: [], builtIn: true };
+  if (support === true) return resolver;
   if (support instanceof Unknown)
-    return { ...resolver, builtIn: true, obstacle: unknownBecause(`DNS support may be off (${support.reason})`) };
+    return { ...resolver, obstacle: unknownBecause(`DNS support may be off (${support.reason})`) };
   const reason = `${labelOf("VPC", vpc)} has enable_dns_support = false, and Amazon's is its only resolver`;
-  return {
-    ...resolver,
-    builtIn: true,
-    obstacle: { status: "blocked", reason, fix: "Remove enable_dns_support = false." },
-  };
+  return { ...resolver, obstacle: { status: "blocked", reason, fix: "Remove enable_dns_support = false." } };
 }

@@ -128,7 +128,7 @@ function destinations(owner: Resource, at: Path, [ipv4 = "", ipv6 = "", list = "
     ...prefixList(owner.link([...at, list], ENDPOINTS, "prefix_list_id")),
   ];
   const known = all.filter(({ kind }) => kind !== "unknown");
-  return known.length > 0 ? known : [UNKNOWN_SCOPE];
+  return known.length > 0 ? known : all.length > 0 ? all : [UNKNOWN_SCOPE];
 }
 
 function overwritten(route: Resource, table: Target): Obstacle | undefined {

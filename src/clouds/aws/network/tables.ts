@@ -13,7 +13,6 @@ import {
 } from "../../network/links.js";
 import { hclBlock, idOf, labelOf, needsIn, siteIn, unknownBecause, whyNotFresh } from "../../network/parts.js";
 import { SUBNETS, toTable, vpcOf } from "./references.js";
-
 import { contentsIn, type GatewayOf, localRoutes } from "./routes.js";
 
 const ASSOCIATION = "aws_route_table_association";

@@ -102,6 +102,8 @@ export function gatewaysIn(stack: Stack): Gateways {
     if (wanted instanceof Unknown) return [deadEnd(label, unknownBecause(`the gateway is unknown (${wanted.reason})`))];
     if (sure[0])
       return [deadEnd(label, unknownBecause(`${sure[0].address} is not known to hold the address of the ${label}`))];
+    // A next hop is named because something is there, which another configuration may make.
+    if (wanted !== own) return [deadEnd(label, unknownBecause(`the plan does not show what answers at ${label}`))];
     return [deadEnd(label, noRouter(subnet))];
   }
 

@@ -1,4 +1,13 @@
-import type { Choice, Direction, Family, Filter, FilterRule, Opening, Scope } from "../../../model/network.js";
+import type {
+  Choice,
+  Direction,
+  Family,
+  Filter,
+  FilterRule,
+  Obstacle,
+  Opening,
+  Scope,
+} from "../../../model/network.js";
 import { Unknown } from "../../../model/value.js";
 import { isEverywhere, isLinkLocal } from "../../../network/ranges.js";
 import { readBlocks, readFlag, readText, readTexts } from "../../../stack/read.js";
@@ -101,12 +110,21 @@ function separateRule(rule: Resource, uncertain: boolean): FilterRule[] {
     direction: way,
     allows: true,
     family,
-    protocol:
-      protocol === "0" ? new Unknown("protocol 0 means any protocol on some clouds only") : asProtocol(protocol),
+    protocol: protocol === "0" ? "any" : asProtocol(protocol),
+    caveat: protocol === "0" ? protocolZero(rule) : undefined,
     ports: ports instanceof Unknown || ports?.[1] ? ports : ALL_PORTS,
     remotes: remotes.length > 0 ? remotes : ANYWHERE,
     uncertain: uncertain || direction instanceof Unknown || ethertype instanceof Unknown,
   }));
+}
+
+function protocolZero(rule: Resource): Obstacle {
+  return {
+    status: "doubtful",
+    reason: `only ${rule.address} allows it, and on clouds that run OVN its protocol "0" matches neither TCP nor UDP`,
+    fix: "Remove protocol from the rule, which then covers every protocol.",
+    site: siteIn(rule, "protocol"),
+  };
 }
 
 function members(link: Link): Scope[] {

@@ -56,7 +56,6 @@ export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice
       site: siteIn(port),
       groupLinks: secured === false ? [] : groupLinks,
       groups: secured === false ? undefined : groups.length > 0 ? groups : [[noGroups(port, label)]],
-
       boundPublicAddress: follow.floatingIpOf(port),
       ...(isResource(port)
         ? { ...addressing(port, networks, follow.subnetAt), ...dhcpOptions(port) }

@@ -100,7 +100,9 @@ function defaultRoutes(router: Target): Route[] {
 function withoutSnat(router: Resource): Obstacle | undefined {
   const snat = readFlag(router, "enable_snat") ?? true;
   const site = siteIn(router, "enable_snat");
-  if (snat === true) return undefined;
+  // State says false of a router that had no external network, and the cloud's default applies once it gets one.
+  const isStale = router.configures("enable_snat") === false && router.before("external_network_id") === "";
+  if (snat === true || isStale) return undefined;
   if (snat instanceof Unknown)
     return unknownBecause(`${router.address} may not translate addresses (${snat.reason})`, site);
   const reason = `${router.address} has enable_snat = false and the machine has no floating IP, so replies come back only if the site routes its subnet`;
