@@ -230,6 +230,18 @@ describe("tfcheck.yaml", () => {
       { internet: "none" },
     ],
     [
+      "none settles the way to a private address on a provider network",
+      "clean",
+      openstack({ joined: false, network: "shared = true", boot: INTERNAL }),
+      { internet: "none" },
+    ],
+    [
+      "none does not make up for a missing router",
+      "no-route error",
+      openstack({ joined: false, boot: INTERNAL }),
+      { internet: "none" },
+    ],
+    [
       "documentation ranges are internet",
       "no-route error",
       openstack({ boot: curl("http://192.0.2.1/x") }),

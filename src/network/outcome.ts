@@ -130,7 +130,7 @@ export function whichever<T>(choice: Choice<T>, walk: (candidate: T) => Outcome)
   const obstacle: Obstacle = {
     status: "unknown",
     reason: `the inputs do not show which of ${choice.length} candidates is used, and they fare differently`,
-    fix: "the source (--source) or a reference to one of them would decide it",
+    fix: "naming one of them, or --source if the HCL does, would decide it",
   };
   const problems = first.problems.filter(({ kind }) => !disputed.includes(kind));
   const doubts = disputed.map((kind) => stopped(kind, { label: `one of ${choice.length} candidates` }, obstacle));

@@ -3,7 +3,7 @@ import type { Obstacle, Subnet } from "../model/network.js";
 import type { Unknown } from "../model/value.js";
 import { type Facts, namesHost } from "./facts.js";
 import { type Flow, flowOf } from "./flow.js";
-import { CLEAR, gravityOf, inTurn, type Outcome, passed, stopped, unproven } from "./outcome.js";
+import { CLEAR, fails, gravityOf, inTurn, type Outcome, passed, stopped, unproven } from "./outcome.js";
 import { contains, isLinkLocal } from "./ranges.js";
 import { crossAcl, isWithin, leave, partyIn } from "./routes.js";
 
@@ -50,7 +50,9 @@ function overridden(subnet: Subnet, flow: Flow, facts: Facts, inferred: Outcome)
   if (internet === "proxy" && purpose === "proxy") return vouched(inferred, "says that this network uses a proxy");
   if (!internet && purpose === "dns" && facts.internalHosts.length > 0 && gravityOf(inferred, "egress-blocked") === 0)
     return unproven(inferred, "the resolver may be reached as the internal hosts are");
-  if (!internet || to.zone === "internal") return inferred;
+  if (!internet) return inferred;
+  if (to.zone === "internal")
+    return fails(inferred, "no-route") ? inferred : vouched(inferred, "limits only the way to the internet");
   // A public address may be the site's own resolver, and an unplaced host one of its own machines.
   const certain = to.zone === "internet" && purpose !== "dns";
   const access = internet === "none" ? "has no internet access" : "reaches the internet only through a proxy";

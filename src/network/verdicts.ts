@@ -132,8 +132,9 @@ function goalOf(attempt: Attempt, verb: string): string {
   const { step } = attempt;
   if (asksMetadata(step)) return `${step.program} ${verb} read metadata from ${METADATA_ADDRESS}`;
   const { host } = step.target;
-  const source = host === undefined || step.what.includes(host) ? "" : ` from ${host}`;
-  return `The boot ${verb} ${step.purpose === "peer" ? "reach" : "fetch"} ${step.what}${source}`;
+  const [action, preposition] = step.purpose === "peer" ? ["reach", "at"] : ["fetch", "from"];
+  const source = host === undefined || step.what.includes(host) ? "" : ` ${preposition} ${host}`;
+  return `The boot ${verb} ${action} ${step.what}${source}`;
 }
 
 export function describeFetch({ stage, what, target, proxy, certainty }: FetchStep): string {
