@@ -178,6 +178,13 @@ describe("user data", () => {
     expect((await hashed(planned, hcl(`base64gzip(${JSON.stringify(TEXT)})`))).content).toBeInstanceOf(Uint8Array);
   });
 
+  test("is judged by its content when it embeds a compressed file", async () => {
+    const around = (file) => `#cloud-config\nwrite_files: [{ path: /a, encoding: gz+b64, content: ${file} }]`;
+    const planned = around(gzipSync("a", { level: 0 }).toString("base64"));
+    const { content } = await hashed(planned, hcl(JSON.stringify(around("${base64gzip(1)}"))));
+    expect(content).toContain("write_files");
+  });
+
   test.each([
     [49_149, false],
     [49_150, true],

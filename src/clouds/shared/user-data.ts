@@ -37,7 +37,11 @@ export function decodeBase64(text: string): Buffer | undefined {
 
 export const encodeBase64 = (text: string): string => Buffer.from(text).toString("base64");
 
-const isGzip = (bytes: Uint8Array | undefined) => bytes?.[0] === 0x1f && bytes[1] === 0x8b;
+const GZIP_HEADER_IN_BASE64 = "H4sI";
+
+/** Whether the argument is `base64gzip` output or embeds some, as a compressed file does. */
+const holdsGzip = (argument: string) =>
+  argument.includes(GZIP_HEADER_IN_BASE64) || Boolean(decodeBase64(argument)?.includes(GZIP_HEADER_IN_BASE64));
 
 /** `hashing` is given for an attribute that the provider may store as a hash. */
 export function recoverArgument(stack: Stack, resource: Resource, name: string, hashing?: Hashing): Argument {
@@ -51,7 +55,7 @@ export function recoverArgument(stack: Stack, resource: Resource, name: string, 
   if (respelt !== undefined) return respelt;
 
   // Compressors differ, and a hole cannot be hashed: such text is judged by its content.
-  const unprovable = whole ? isGzip(decodeBase64(written)) : typeof written === "string" || written instanceof Encoded;
+  const unprovable = whole ? holdsGzip(written) : typeof written === "string" || written instanceof Encoded;
   if (whole && !unprovable) resource.compareWithSource(name, () => false);
   if (unprovable && (resource.isNew || !resource.ignoresChanges(name))) return written;
   const found = stack.stringWithDigest(hashing.digest, planned);
