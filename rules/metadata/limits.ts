@@ -16,7 +16,6 @@ export default defineRule({
   aboutChange: true,
   *check(instance) {
     const entries = instance.metadata?.entries;
-    // Where nothing changes, the cloud has already accepted the metadata.
     if (entries === undefined) return;
     if (entries instanceof Unknown) return yield { unchecked: `the metadata is not known: ${entries.reason}` };
 

@@ -3,7 +3,7 @@ import type { Machine, UserData } from "../model/machine.js";
 import type { Expectations, Settings } from "../model/settings.js";
 import { Unknown } from "../model/value.js";
 import { memoize, remember } from "../support/collections.js";
-import { ansibleInitRun } from "./ansible-init/index.js";
+import { type AgentRun, ansibleInitRun } from "./ansible-init/index.js";
 import { bakedSteps } from "./appliance.js";
 import { runsOn } from "./cloud-init/agents.js";
 import { familyOf } from "./packages.js";
@@ -15,6 +15,8 @@ interface Played {
   readonly boot: Boot;
   /** What a drop-in from the user data gives ansible-init, whose own unit sets no proxy. */
   readonly agentEnvironment: Environment;
+  /** Like machines get the same object, so that rules can remember what they made of it. */
+  readonly completed: Map<AgentRun, Map<string, Boot>>;
 }
 
 /** One for each run, so that nothing outlives its plan. */
@@ -43,7 +45,7 @@ function playOnce(
   return remember(playedIn(settings), `${cloud.id} ${family} ${identify(content)}`, () => {
     const { steps, gaps, defects, reader, spec, dropsDefaultUser, salt, system } = playUserData(content, cloud, family);
     const boot = { steps, gaps, defects, reader, spec, dropsDefaultUser, salt };
-    return { boot, agentEnvironment: system.environmentOf("ansible-init.service") };
+    return { boot, agentEnvironment: system.environmentOf("ansible-init.service"), completed: new Map() };
   });
 }
 
@@ -81,16 +83,17 @@ function declaredFetch(url: string): Step[] {
  */
 export function bootOf(machine: Machine, expects: Expectations, settings: Settings): Boot {
   const imageName = machine.image.after instanceof Unknown ? undefined : machine.image.after.name;
-  const { boot, agentEnvironment } = playOnce(machine, imageName, settings);
+  const { boot, agentEnvironment, completed } = playOnce(machine, imageName, settings);
   const agent = ansibleInitRun(machine, settings);
-  const agentSteps = [...agent.early, ...(agent.runsBaked ? bakedSteps(machine.metadata) : []), ...agent.late];
-  return {
+  const baked = agent.runsBaked ? bakedSteps(machine.metadata) : [];
+  const alike = remember(completed, agent, () => new Map<string, Boot>());
+  return remember(alike, JSON.stringify([imageName, baked, expects.fetches]), () => ({
     ...boot,
     steps: [
       ...boot.steps.filter((step) => runsOn(step, imageName)),
-      ...agentSteps.map((step) => withProxy(step, agentEnvironment)),
+      ...[...agent.early, ...baked, ...agent.late].map((step) => withProxy(step, agentEnvironment)),
       ...expects.fetches.flatMap(declaredFetch),
     ],
     gaps: [...boot.gaps, ...agent.gaps],
-  };
+  }));
 }

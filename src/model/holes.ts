@@ -20,8 +20,9 @@ export function hole({ reason, reference }: Unknown): string {
 }
 
 function read(spelt: string): Unknown {
-  const nibble = (at: number) => spelt.charCodeAt(at) - FIRST_NIBBLE;
-  const bytes = Buffer.alloc((spelt.length - 2) >> 1).map((_, at) => nibble(at * 2 + 1) * 16 + nibble(at * 2 + 2));
+  const bytes = Buffer.allocUnsafe((spelt.length - 2) >> 1);
+  for (let at = 0; at < bytes.length; at++)
+    bytes[at] = ((spelt.charCodeAt(at * 2 + 1) & 15) << 4) | (spelt.charCodeAt(at * 2 + 2) & 15);
   try {
     const content: unknown = JSON.parse(bytes.toString());
     if (typeof content === "string") return new Unknown(content);

@@ -51,9 +51,13 @@ export function isMap(value: Marked | undefined): boolean {
 }
 
 export function formatPath(path: Path): string {
-  return path.map((step, at) => (typeof step === "number" ? `[${step}]` : at ? `.${step}` : step)).join("");
+  return path.reduce(appendStep, "");
+}
+
+function appendStep(text: string, step: string | number): string {
+  return typeof step === "number" ? `${text}[${step}]` : text ? `${text}.${step}` : step;
 }
 
 export function formatReference({ address, path }: Reference): string {
-  return formatPath([address, ...path]);
+  return path.reduce(appendStep, address);
 }

@@ -5,8 +5,8 @@ import type { Instance } from "../model/model.js";
 import { resolve } from "./dns.js";
 import { factsIn } from "./facts.js";
 import { type Flow, flowOf, type Party, presumedName } from "./flow.js";
-import { locate, mirrorsFor, type Setting } from "./hosts.js";
-import { askMetadata, METADATA_ADDRESS } from "./metadata.js";
+import { locate, METADATA_ADDRESS, mirrorsFor, type Setting } from "./hosts.js";
+import { askMetadata } from "./metadata.js";
 import {
   fails,
   GRAVITY,

@@ -19,6 +19,7 @@ export interface Setting {
   readonly model: Model;
 }
 
+export const METADATA_ADDRESS = "169.254.169.254";
 const LOCALHOST = /(^|\.)localhost(\.localdomain)?$/;
 
 const rangesIn = memoize((_: Model) => new Map<string, Range | undefined>());
@@ -40,11 +41,21 @@ export function locate(host: string, setting: Setting): Party | undefined {
 /** Undefined for loopback. */
 export function place(host: string, { placement, model }: Setting): Party | undefined {
   const range = remember(rangesIn(model), host, () => parseRange(host));
-  const name = range || hasHole(host) ? undefined : host.toLowerCase().replace(/\.$/, "");
+  const name = nameIn(host, range);
   if ((name && LOCALHOST.test(name)) || (range && isLoopback(range))) return undefined;
   let zone: Party["zone"] = range || name ? "internet" : "anywhere";
   if (factsIn(model.settings).isInternal(placement, host) || (range && isInternal(range))) zone = "internal";
   return { label: host, name, range, family: range?.family ?? 4, zone };
+}
+
+function nameIn(host: string, range: Range | undefined): string | undefined {
+  return range || hasHole(host) ? undefined : host.toLowerCase().replace(/\.$/, "");
+}
+
+export function isPeer(host: string, model: Model): boolean {
+  const range = parseRange(host);
+  const name = nameIn(host, range);
+  return host !== METADATA_ADDRESS && findPeer(name ?? host, model, name !== undefined) !== undefined;
 }
 
 export function mirrorsFor({ image, manifests }: Instance, program: string): Party {

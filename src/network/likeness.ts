@@ -22,6 +22,10 @@ export function shared(placement: Placement, model: Model): Placement {
   return remember(placements, placement.map(keyOf).join("\n"), () => placement.map(standIn));
 }
 
+export function identityOf(object: object, model: Model): number {
+  return storeOf(model).identity(object);
+}
+
 function isPlain([nic, another]: Choice<Interface>): boolean {
   const own =
     nic.unusable ?? nic.boundPublicAddress ?? nic.publicAddressSite ?? nic.resolvers ?? nic.gateway ?? nic.needs;

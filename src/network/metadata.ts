@@ -6,12 +6,11 @@ import { Unknown } from "../model/value.js";
 import { memoize } from "../support/collections.js";
 import { factsIn } from "./facts.js";
 import { flowOf } from "./flow.js";
-import type { Setting } from "./hosts.js";
+import { METADATA_ADDRESS, type Setting } from "./hosts.js";
 import { CLEAR, inTurn, type Outcome, passed, revise, stopped, unproven } from "./outcome.js";
 import { rangeOf } from "./ranges.js";
 import { reach } from "./reach.js";
 
-export const METADATA_ADDRESS = "169.254.169.254";
 const SERVICE = { label: "metadata service" };
 
 const requestTo = (label: string, family: Family) =>

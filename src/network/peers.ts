@@ -49,7 +49,8 @@ const byAddress = peersBy(
 export function findPeer(host: string, model: Model, isName: boolean): Peer | undefined {
   if (isName) {
     const [label = host] = PRIVATE_DOMAIN.test(host) ? host.split(".", 1) : [];
-    return byName(model).get(host) ?? byName(model).get(label) ?? byAddress(model).get(host);
+    const named = byName(model).get(host) ?? byName(model).get(label);
+    return named ?? (label === host ? undefined : byAddress(model).get(host));
   }
   const reference = asHole(host)?.reference;
   return byAddress(model).get(reference ? `${reference.address}.${reference.path[0]}` : host);

@@ -1,14 +1,15 @@
 // Everything that a boot asks of the network, walked once for all the rules.
 
-import type { FetchStep, Gap } from "../model/boot.js";
+import type { Boot, FetchStep, Gap } from "../model/boot.js";
 import type { Instance, Model } from "../model/model.js";
 import type { Placement } from "../model/network.js";
-import { remember } from "../support/collections.js";
+import { Unknown } from "../model/value.js";
+import { memoize, remember } from "../support/collections.js";
 import { configured, obtainAddress } from "./address.js";
 import { asksMetadata, walkFetch } from "./fetch.js";
 import { replaceGateway } from "./gateway.js";
-import type { Setting } from "./hosts.js";
-import { shared } from "./likeness.js";
+import { isPeer, type Setting } from "./hosts.js";
+import { identityOf, shared } from "./likeness.js";
 import { metadataNeed, readOwnMetadata } from "./metadata.js";
 import { fails, GRAVITY, gravityOf, type Outcome, type Problem, unproven } from "./outcome.js";
 
@@ -36,12 +37,43 @@ const surveys = new WeakMap<Instance, readonly Attempt[]>();
 
 export function survey(instance: Instance, model: Model): readonly Attempt[] {
   return remember(surveys, instance, () =>
-    instance.network.placements.flatMap((placement) => attemptsIn(instance, placement, model)),
+    instance.network.placements.flatMap((placement) => sharedAttempts(instance, placement, model)),
   );
 }
 
-function attemptsIn(instance: Instance, attached: Placement, model: Model): Attempt[] {
+/** For each boot, the attempts of like machines; undefined when it reaches a peer, which may be the machine itself. */
+const walkedIn = memoize((model: Model) =>
+  memoize(({ steps }: Boot) => {
+    const hosts = steps.flatMap((step) => (step.kind === "fetch" ? [step.target.host, step.proxy?.host] : []));
+    return hosts.some((host) => host !== undefined && isPeer(host, model)) ? undefined : new Map<string, Attempt[]>();
+  }),
+);
+
+function sharedAttempts(instance: Instance, attached: Placement, model: Model): Attempt[] {
   const alike = shared(attached, model);
+  const walked = walkedIn(model)(instance.boot);
+  const key = walked && likenessOf(instance, alike, model);
+  const attempts = (key && walked.get(key)) || attemptsIn(instance, attached, alike, model);
+  if (key && !walked.has(key) && !attempts.some((attempt) => pointsAt(attempt, instance))) walked.set(key, attempts);
+  return attempts;
+}
+
+/** All that a walk reads of a machine besides its boot and its placement. */
+function likenessOf(instance: Instance, alike: Placement, model: Model): string {
+  const { metadata, configDrive } = instance.network;
+  const need = metadataNeed(instance);
+  const drive = configDrive instanceof Unknown ? configDrive.reason : configDrive;
+  const objects = `${identityOf(alike, model)} ${identityOf(metadata, model)}`;
+  return `${objects} ${drive} ${need?.what} ${need?.doubt} ${instance.manifests.after?.os?.id}`;
+}
+
+/** A problem placed in a machine's own user data or metadata is that machine's alone. */
+function pointsAt({ outcome }: Attempt, { address, userData }: Instance): boolean {
+  const sites = [...outcome.problems, ...outcome.hops].map(({ site }) => site?.address);
+  return sites.includes(address) || sites.includes(userData.site.address);
+}
+
+function attemptsIn(instance: Instance, attached: Placement, alike: Placement, model: Model): Attempt[] {
   const address = obtainAddress(instance, alike);
   const ownPlacement = configured(instance, attached);
   const setting = {

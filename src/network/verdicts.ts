@@ -9,7 +9,7 @@ import { listOf } from "../support/words.js";
 import { DIRECT_DECIDES } from "./facts.js";
 import { asksMetadata } from "./fetch.js";
 import { describePorts } from "./flow.js";
-import { METADATA_ADDRESS } from "./metadata.js";
+import { METADATA_ADDRESS } from "./hosts.js";
 import type { Kind, Problem } from "./outcome.js";
 import { type Attempt, survey } from "./survey.js";
 

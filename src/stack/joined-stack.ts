@@ -76,6 +76,7 @@ export class JoinedStack implements Stack, Context {
 
   /** Managed resources if there are any, since a data source with the same value only mirrors one. */
   findAll(types: readonly string[], attribute: string, value: string): readonly Resource[] {
+    if (!types.some((type) => this.#byType.has(type))) return NONE;
     const index = remember(this.#indexes, `${types}/${attribute}`, () => {
       const keyOf = (resource: Resource) => (attribute === "id" ? resource.id : knownText(resource.get(attribute)));
       const groups = groupBy<Resource, string | undefined>(this.ofType(...types), keyOf);

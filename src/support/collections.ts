@@ -15,7 +15,14 @@ export function remember<K, V>(cache: Cache<K, V>, key: K, compute: () => V): V 
 /** Computes once for each object, and holds the result no longer than the object lives. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const cache = new WeakMap<K, V>();
-  return (key) => remember(cache, key, () => compute(key));
+  return (key) => {
+    let value = cache.get(key);
+    if (value === undefined && !cache.has(key)) {
+      value = compute(key);
+      cache.set(key, value);
+    }
+    return value as V;
+  };
 }
 
 export function lazy<V>(compute: () => V): () => V {

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileError, InputError } from "./errors.js";
@@ -14,7 +15,7 @@ export function decodeText(bytes: Buffer): string {
     text = Buffer.from(bytes.subarray(0, bytes.length & ~1))
       .swap16()
       .toString("utf16le");
-  else text = bytes.toString(littleEndian ? "utf16le" : "utf8");
+  else text = bytes.toString(littleEndian ? "utf16le" : isAscii(bytes) ? "latin1" : "utf8");
   return text.startsWith("\uFEFF") ? text.slice(1) : text;
 }
 

@@ -119,10 +119,11 @@ function splitAddress(address: string): { modules: string[]; local: string } {
   return { modules, local: address.slice(end) };
 }
 
-const withoutKey = (step: string) => step.split("[", 1)[0] ?? step;
+const withoutKey = (step: string) => (step.includes("[") ? step.slice(0, step.indexOf("[")) : step);
 
 /** The resource's block, without any key, so that the like instances of many machines read alike. */
 export function blockOf({ address }: Resource): string {
+  if (!address.startsWith("module.")) return withoutKey(address);
   const { modules, local } = splitAddress(address);
   return [...modules, local].map(withoutKey).join(".");
 }

@@ -1,5 +1,5 @@
 // Recovers user data, which plans hold as a hash or not at all, and proves it against the hash.
-import { createHash } from "node:crypto";
+import crypto from "node:crypto";
 import { hasHole, holesIn, splitAtHoles } from "../../model/holes.js";
 import type { UserData } from "../../model/machine.js";
 import { Encoded, Unknown, type Value } from "../../model/value.js";
@@ -17,7 +17,8 @@ export interface Hashing {
 }
 
 export function sha1(data: string | Uint8Array): string {
-  return createHash("sha1").update(data).digest("hex");
+  // `hash` is much quicker, and arrived in Node 20.12.
+  return crypto.hash ? crypto.hash("sha1", data) : crypto.createHash("sha1").update(data).digest("hex");
 }
 
 const HASH_OF_NOTHING = "da39a3ee5e6b4b0d3255bfef95601890afd80709";

@@ -54,6 +54,7 @@ function onNetworkOf(choice: Choice<Subnet>, network: NetworkName): Choice<Subne
 
 export function dhcpOptions(port: Resource): Pick<Interface, "resolvers" | "gateway"> {
   const blocks = isManaged(port) ? readBlocks(port, "extra_dhcp_option") : [];
+  if (Array.isArray(blocks) && blocks.length === 0) return {};
   const hidden = (why: Unknown) => ({ gateway: why, resolvers: { label: "DHCP options", addresses: [why] } });
   if (blocks instanceof Unknown) return hidden(blocks);
   const unnamed = blocks.map((at) => readText(port, ...at, "name")).find((name) => name instanceof Unknown);

@@ -51,15 +51,20 @@ export function portsIn(stack: Stack, follow: Followers): (link: Link) => Choice
     const groupLinks =
       secured instanceof Unknown ? [...links, { kind: "unknown", reason: secured.reason } as const] : links;
     const groups = groupLinks.map((link) => withAssociations(follow.groupAt(link), link, associations));
+    const { subnets, unusable } = isResource(port)
+      ? addressing(port, networks, follow.subnetAt)
+      : addressingOn(networks);
+    const { resolvers, gateway } = isResource(port) ? dhcpOptions(port) : {};
     return {
       label,
       site: siteIn(port),
       groupLinks: secured === false ? [] : groupLinks,
       groups: secured === false ? undefined : groups.length > 0 ? groups : [[noGroups(port, label)]],
       boundPublicAddress: follow.floatingIpOf(port),
-      ...(isResource(port)
-        ? { ...addressing(port, networks, follow.subnetAt), ...dhcpOptions(port) }
-        : addressingOn(networks)),
+      subnets,
+      unusable,
+      resolvers,
+      gateway,
       aliases: () => (isResource(port) ? aliasesOf(port) : []),
     };
   });
