@@ -47,6 +47,10 @@ const bundle = await build({
   target: "node20",
   banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
   define: { "import.meta.url": "bundleUrl" },
+  // Less to scan at start-up. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 400,
   plugins: [precompileValidators, requireLateImports],
   write: false,
 });

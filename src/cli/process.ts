@@ -4,9 +4,10 @@ import { plainLines } from "../report/escape.js";
 import { fileError, InputError, messageOf } from "../support/errors.js";
 
 export function prepareProcess(): void {
-  // The HCL parser runs too briefly to repay V8 for optimising its WebAssembly.
+  // The HCL parser runs too briefly to repay V8 for optimising its WebAssembly, and uses little of it.
   setFlagsFromString("--no-wasm-dynamic-tiering");
   setFlagsFromString("--no-wasm-tier-up");
+  setFlagsFromString("--wasm-lazy-validation");
   // A plan is one large burst of allocation, so let the young generation reach its full size at once.
   setFlagsFromString("--semi-space-growth-factor=16");
 

@@ -54,6 +54,7 @@ const UNPACK_CHUNK_BYTES = 8 * 1024 * 1024;
 
 interface GoRuntime {
   readonly importObject: object;
+  env: Record<string, string>;
   run(instance: unknown): Promise<void>;
 }
 
@@ -75,6 +76,8 @@ async function start(): Promise<void> {
   const borrowed = ["Go", "fs", EXPORTS_GLOBAL].filter((name) => !(name in globalThis));
   require("@cdktf/hcl2json/wasm/wasm_exec.js");
   const runtime: GoRuntime = new (Reflect.get(globalThis, "Go"))();
+  // Nearly all that a parse allocates is garbage at once, so collecting less often costs little memory.
+  runtime.env = { GOGC: "400" };
   const { instance } = await WebAssembly.instantiate(program, runtime.importObject);
   const [exports, previous] = [{}, Reflect.get(globalThis, EXPORTS_GLOBAL)];
   Reflect.set(globalThis, EXPORTS_GLOBAL, exports);
