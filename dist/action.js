@@ -1,0 +1,4 @@
+import { createRequire } from "node:module";
+
+const bundle = createRequire(import.meta.url)("./tfcheck.cjs");
+await bundle.action();
