@@ -134,7 +134,8 @@ function expectMigrated({ base, root }) {
 const INTERRUPTER = `#!/bin/bash
 tool=\${0##*/}; PATH=$REAL_PATH
 echo "$tool" >>"$CALLS"
-if (($(wc -l <"$CALLS") == KILL_AT)); then
+# Programs in a pipeline start together, so the count may step past KILL_AT.
+if ((KILL_AT > 0 && $(wc -l <"$CALLS") >= KILL_AT)); then
   if [[ $tool == chown ]]; then chown "\${@:1:3}"; fi
   kill -KILL 0
 fi
