@@ -62,7 +62,7 @@ export function openstack({
     }`);
 }
 
-export const OPEN_EGRESS = 'egress { protocol = "-1"; from_port = 0; to_port = 0; cidr_blocks = ["0.0.0.0/0"] }';
+const OPEN_EGRESS = 'egress { protocol = "-1"; from_port = 0; to_port = 0; cidr_blocks = ["0.0.0.0/0"] }';
 export const defaultRoute = (target) => `route { cidr_block = "0.0.0.0/0"; ${target} }`;
 
 /** An instance in a private subnet, behind a NAT gateway in a public one. */

@@ -1,4 +1,5 @@
-import type { Judged, Judgement } from "../engine/judge.js";
+import type { Judgement } from "../engine/docket.js";
+import type { Judged } from "../engine/judge.js";
 import type { Instance } from "../model/model.js";
 import type { Verdict } from "../model/rule.js";
 import { type Trace, traceAddress, traceFetch, traceMetadata } from "../network/index.js";

@@ -1,5 +1,3 @@
-import type { Path } from "../model/value.js";
-
 export type Key = string | number | undefined;
 
 export interface BlockId {
@@ -59,8 +57,4 @@ export function moduleSteps(module: string): TraversalStep[] {
 
 export function moduleAddress(steps: readonly TraversalStep[]): string {
   return steps.map(({ name, key }) => `module.${name}${formatKey(key)}`).join(".");
-}
-
-export function pathOf(steps: readonly TraversalStep[]): Path {
-  return steps.flatMap(({ name, key }) => (key === undefined ? [name] : [name, key]));
 }

@@ -34,7 +34,7 @@ export const recordAt = (value: unknown, key: string): Json => {
   return isRecord(inner) ? inner : {};
 };
 
-export const stringsIn = (value: unknown): string[] =>
+const stringsIn = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
 
 function readBlock(json: Json): ConfiguredBlock {

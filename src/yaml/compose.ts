@@ -14,7 +14,7 @@ import { Node } from "./node.js";
 import { resolvePlain } from "./scalars.js";
 
 /** Values in a document once its aliases are expanded. */
-export const MAX_YAML_VALUES = 200_000;
+const MAX_YAML_VALUES = 200_000;
 /** A long text counts as many values. */
 const CHARACTERS_PER_VALUE = 32;
 

@@ -3,7 +3,7 @@ import { type Context, during, type Timeline } from "../timeline.js";
 import { knownItems } from "../unknown-items.js";
 import type { Module } from "./module.js";
 
-export const USERS = "cloud-init users";
+const USERS = "cloud-init users";
 
 /** A list of names, or one string of them with commas. */
 function namesIn(node: Node): string[] {

@@ -13,7 +13,7 @@ import type { Branch, Command, List, Pipeline, SimpleCommand, Word } from "./syn
 import { ASSIGNMENT } from "./wrappers.js";
 
 /** Commands followed in one boot. */
-export const MAX_COMMANDS = 5000;
+const MAX_COMMANDS = 5000;
 const MAX_CALL_DEPTH = 100;
 
 type Of<Kind> = Extract<Command, { kind: Kind }>;

@@ -11,7 +11,7 @@ import { displayPath, MAX_TEXT_FILE_BYTES } from "../../support/files.js";
 import { isGzip } from "./sniff.js";
 import type { Entry, Storage } from "./tree.js";
 
-export const MAX_ARCHIVE_ENTRIES = 2_000_000;
+const MAX_ARCHIVE_ENTRIES = 2_000_000;
 
 const END_MARK = Buffer.alloc(1024);
 /** Kept on the first pass, while they fit. Any other file that a link leads to costs a pass of its own. */
