@@ -53,7 +53,7 @@ async function judgeLoaded(loaded: Loaded, options: JudgeOptions): Promise<Judge
     judgements: docket.judgements,
     suppressed: docket.suppressed,
     failures: docket.failures,
-    partial: loaded.plan?.partial !== undefined,
+    partial: loaded.stack.partial !== undefined,
     notices: [
       ...loaded.notices,
       ...staleNotices(loaded),

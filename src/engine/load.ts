@@ -19,7 +19,6 @@ export interface Loaded {
   readonly cwd: string;
   /** Where to look for tfcheck.yaml. */
   readonly directories: readonly string[];
-  readonly plan?: Plan;
   readonly source?: Source;
   readonly stack: JoinedStack;
   readonly secrets: Secrets;
@@ -70,12 +69,11 @@ export async function load(input: Input, options: LoadOptions, everything = fals
     label,
     cwd,
     directories: [source?.directory ?? given ?? [], input.file ? path.dirname(input.file) : cwd].flat(),
-    plan,
     source,
     stack,
     secrets,
     notices: [
-      ...(plan.partial ? [`the plan is partial: ${plan.partial}`] : []),
+      ...(stack.partial ? [`the plan is partial: ${stack.partial}`] : []),
       ...(options.variables?.length ? ["--var and --var-file are for HCL input; a plan has its own variables"] : []),
       ...notices,
     ],

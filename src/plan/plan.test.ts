@@ -52,16 +52,19 @@ describe("a partial plan", () => {
   test.each([
     ["is marked incomplete", { complete: false }, "incomplete"],
     ["defers changes", { deferred_changes: [{}] }, "defers"],
-    ["lacks a configured block", { resource_changes: [create(NODE)] }, `${INSTANCE}.other`],
     ["skips part of the state", state({ resources: [{ mode: "managed", type: "aws_vpc", name: "a" }] }), "aws_vpc.a"],
   ])("%s", (_, edit, words) => {
     expect(readPlan({ ...whole, ...edit }).partial).toContain(words);
   });
 
+  test("may lack a configured block", () => {
+    expect(readPlan({ ...whole, resource_changes: [create(NODE)] }).unplanned).toEqual([`${INSTANCE}.other`]);
+  });
+
   test("is not one whose counted block has no instances", () => {
     const blocks = { [`${INSTANCE}.other`]: { count_expression: { references: ["var.n"] } } };
     const json = { ...planOf(whole.resource_changes, { blocks }), resource_changes: [create(NODE)] };
-    expect(readPlan(json).partial).toBeUndefined();
+    expect(readPlan(json)).toMatchObject({ partial: undefined, unplanned: [] });
   });
 });
 

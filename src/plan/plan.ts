@@ -12,6 +12,8 @@ export interface Plan {
   readonly configuration?: ConfiguredModule;
   /** Why the plan covers only part of its configuration. */
   readonly partial?: string;
+  /** Blocks that it lacks although they have instances, unless `lifecycle.enabled`, which it does not show, is false. */
+  readonly unplanned: readonly string[];
 }
 
 export function readPlan(json: Record<string, unknown>): Plan {
@@ -28,20 +30,28 @@ export function readPlan(json: Record<string, unknown>): Plan {
     entries,
     variables: Object.fromEntries(variables),
     configuration,
-    partial: whyPartial(json, changes, untouched, configuration),
+    partial: whyPartial(json, untouched),
+    unplanned: configuration && json.complete !== true ? unplannedBlocks(changes, configuration) : [],
   };
 }
 
-function whyPartial(json: Record<string, unknown>, changes: Entry[], untouched: Entry[], root?: ConfiguredModule) {
+function whyPartial(json: Record<string, unknown>, untouched: readonly Entry[]): string | undefined {
   if (Array.isArray(json.deferred_changes) && json.deferred_changes.length > 0) return "it defers some changes";
   if (json.complete === false) return "it is marked incomplete, as -target makes it";
-  if (json.complete === true) return undefined;
   // OpenTofu and older Terraform have no such mark, so look for what a whole plan would hold.
+  const skipped = json.complete === true ? [] : untouched.filter(({ mode }) => mode === "managed");
+  return describeLeftOut(skipped.map(({ address }) => address));
+}
+
+export function describeLeftOut(addresses: readonly string[]): string | undefined {
+  return addresses.length > 0
+    ? `it leaves out ${listOf(addresses.toSorted(), 3)}, as -target or -exclude does`
+    : undefined;
+}
+
+function unplannedBlocks(changes: readonly Entry[], root: ConfiguredModule): string[] {
   const planned = new Set(changes.map(configAddress));
-  const skipped = untouched.filter(({ mode }) => mode === "managed").map(({ address }) => address);
-  const missing = skipped.length > 0 || !root ? skipped : certainBlocks(root).filter((block) => !planned.has(block));
-  if (missing.length === 0) return undefined;
-  return `it leaves out ${listOf(missing.sort(), 3)}, as -target, -exclude or a false lifecycle.enabled does`;
+  return certainBlocks(root).filter((block) => !planned.has(block));
 }
 
 function certainBlocks(module: ConfiguredModule): string[] {

@@ -120,3 +120,12 @@ describe("with source", () => {
     expect(portLink(stack).resource.address).toBe('x_port.p["b"]');
   });
 });
+
+test.each([
+  ["", true],
+  ["lifecycle { enabled = false }", false],
+])("a plan that lacks a block with %j is partial: %s", async (body, partial) => {
+  const json = { ...planOf([create("x_vm.a"), create("x_vm.b")]), resource_changes: [create("x_vm.a")] };
+  const stack = await stackOf(json, `resource "x_vm" "a" {}\nresource "x_vm" "b" {\n${body}\n}`);
+  expect(stack.partial !== undefined).toBe(partial);
+});

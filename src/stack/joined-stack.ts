@@ -2,7 +2,7 @@ import type { Evaluation, Host, InstanceId, Source } from "../hcl/source.js";
 import { symbol } from "../model/holes.js";
 import { type Marked, type Path, Unknown, type Value } from "../model/value.js";
 import { blockAddress, configAddress, formatKey, type Key } from "../plan/address.js";
-import type { Plan } from "../plan/plan.js";
+import { describeLeftOut, type Plan } from "../plan/plan.js";
 import { compareText, groupBy, lazy, memoize, own, remember } from "../support/collections.js";
 import { listOf } from "../support/words.js";
 import { digestIndex } from "./digests.js";
@@ -25,6 +25,8 @@ const NONE: readonly never[] = [];
 
 export class JoinedStack implements Stack, Context {
   readonly hasPlan: boolean;
+  /** Why the plan covers only part of its configuration. */
+  readonly partial?: string;
   readonly incomplete?: string;
   readonly resources: readonly JoinedResource[];
   readonly references?: PlanReferences;
@@ -54,7 +56,8 @@ export class JoinedStack implements Stack, Context {
     this.resources = (plan ? [...this.#byAddress.values()] : resources).sort(byAddress);
     this.#byType = groupBy(this.resources, ({ type }) => type);
     this.#reach = reachIn(plan, source);
-    this.incomplete = whyIncomplete(plan, source);
+    this.partial = plan && (plan.partial ?? describeLeftOut(leftOut(plan, source, this.evaluation)));
+    this.incomplete = plan ? this.partial && "the plan is partial" : whyIncomplete(source);
   }
 
   ofType(...types: readonly string[]): readonly JoinedResource[] {
@@ -166,8 +169,14 @@ function reachIn(plan: Plan | undefined, source: Source | undefined): (block: st
   });
 }
 
-function whyIncomplete(plan: Plan | undefined, source: Source | undefined): string | undefined {
-  if (plan) return plan.partial && `the plan is partial: ${plan.partial}`;
+/** The unplanned blocks that the source does not turn off. */
+function leftOut({ unplanned }: Plan, source?: Source, evaluation?: Evaluation): readonly string[] {
+  if (unplanned.length === 0 || !source || !evaluation) return unplanned;
+  const wanted = new Set(evaluation.instances().map(configAddress));
+  return unplanned.filter((block) => wanted.has(block) || !source.declared.has(block));
+}
+
+function whyIncomplete(source: Source | undefined): string | undefined {
   const missing = (source?.missingModules ?? []).map(({ address }) => address);
   return missing.length > 0 ? `${listOf(missing, 3)} could not be loaded, and may declare more` : undefined;
 }
