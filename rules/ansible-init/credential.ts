@@ -5,7 +5,7 @@ import { onRequest, siteOfKey, unknownList } from "./shared.js";
 
 export default defineRule({
   id: "ansible-init/credential",
-  summary: "A password or token in a collection's URL",
+  summary: "A password or token in a collection's URL.",
   severity: "warning",
   check: onRequest(function* (request, instance) {
     yield* unknownList(request, "collections");

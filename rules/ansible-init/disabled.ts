@@ -5,7 +5,7 @@ import { describeEntries, onRequest, siteOfKey, unknownList } from "./shared.js"
 
 export default defineRule({
   id: "ansible-init/disabled",
-  summary: "Collections or playbooks beside a true ansible_init_disable",
+  summary: "Collections or playbooks beside a true ansible_init_disable.",
   severity: "warning",
   check: onRequest(function* (request, instance) {
     const { disabled, disableFlag } = request;

@@ -3,7 +3,7 @@ import { about, isNamelessByMisspelling, onRunningAgent, RETRIES_FOREVER, unknow
 
 export default defineRule({
   id: "ansible-init/invalid-collection",
-  summary: "A collection entry that ansible-galaxy rejects",
+  summary: "A collection entry that ansible-galaxy rejects.",
   severity: "error",
   check: onRunningAgent(function* (request, instance) {
     yield* unknownList(request, "collections");

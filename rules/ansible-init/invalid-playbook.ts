@@ -3,7 +3,7 @@ import { about, isNamelessByMisspelling, onRunningAgent, RETRIES_FOREVER, unknow
 
 export default defineRule({
   id: "ansible-init/invalid-playbook",
-  summary: "A playbook with no name, a name that cannot resolve, or a stage that never runs",
+  summary: "A playbook with no name, a name that cannot resolve, or a stage that never runs.",
   severity: "error",
   check: onRunningAgent(function* (request, instance) {
     yield* unknownList(request, "playbooks");

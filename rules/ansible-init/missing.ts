@@ -12,7 +12,7 @@ const EXEMPT = "If this instance needs none, give it `ansibleInit: optional` und
 
 export default defineRule({
   id: "ansible-init/missing",
-  summary: "An OpenStack instance lacks the collections or playbooks that it should carry",
+  summary: "An OpenStack instance lacks the collections or playbooks that it should carry.",
   severity: "note",
   check(instance, model) {
     return instance.expects.ansibleInit === "optional" ? [] : checkEntries(instance, model);

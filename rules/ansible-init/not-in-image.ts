@@ -16,7 +16,7 @@ const checkEntries = onRunningAgent((request, { manifests, image }) => {
 
 export default defineRule({
   id: "ansible-init/not-in-image",
-  summary: "The metadata has entries, and the image's manifest says that it has no ansible-init",
+  summary: "The metadata has entries, and the image's manifest says that it has no ansible-init.",
   severity: "error",
   check: (instance, model) =>
     instance.manifests.after?.ansibleInit?.installed === false ? checkEntries(instance, model) : [],

@@ -7,7 +7,7 @@ import { about, onRunningAgent } from "./shared.js";
 
 export default defineRule({
   id: "ansible-init/order",
-  summary: "Indices sort as strings, so playbooks of one stage run out of numeric order",
+  summary: "Indices sort as strings, so playbooks of one stage run out of numeric order.",
   severity: "warning",
   check: onRunningAgent(function* (request, instance) {
     for (const { stage, playbooks, inversion, possible } of stagesOf(request)) {

@@ -8,7 +8,7 @@ import { about, onRunningAgent, RETRIES_FOREVER, unknownList } from "./shared.js
 
 export default defineRule({
   id: "ansible-init/playbook-without-collection",
-  summary: "Nothing installs the collection that holds a playbook",
+  summary: "Nothing installs the collection that holds a playbook.",
   severity: "warning",
   check: onRunningAgent(function* (request, instance, model) {
     const agent = instance.manifests.after?.ansibleInit;

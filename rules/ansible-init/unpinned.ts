@@ -8,7 +8,7 @@ const BRANCH_WITH_DIGITS = /^(?:refs\/heads|origin|stable|feat|feature|fix|bugfi
 
 export default defineRule({
   id: "ansible-init/unpinned",
-  summary: "A collection with no version, or on a moving branch",
+  summary: "A collection with no version, or on a moving branch.",
   severity: "note",
   check: onRunningAgent(function* (request, instance) {
     yield* unknownList(request, "collections");

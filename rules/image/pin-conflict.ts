@@ -91,7 +91,7 @@ function faultOf(instance: Instance, name: string, conflicts: readonly Conflict[
 
 export default defineRule({
   id: "image/pin-conflict",
-  summary: "A pinned id disagrees with the image, or belongs to another account there",
+  summary: "A pinned id disagrees with the image, or belongs to another account there.",
   severity: "error",
   *check(instance, model) {
     const { image, manifests } = instance;

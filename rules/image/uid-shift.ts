@@ -100,7 +100,7 @@ function unknownVolumes({ volumes, volumeGaps }: Instance): string | undefined {
 
 export default defineRule({
   id: "image/uid-shift",
-  summary: "An image swap changes the ids of an account that owns data on a kept volume",
+  summary: "An image swap changes the ids of an account that owns data on a kept volume.",
   severity: "error",
   *check(instance, model) {
     if (!model.hasPlan) return yield* withoutPlan(instance, model);

@@ -68,7 +68,7 @@ function ignoredNote({ image, manifests }: Instance, holdings: readonly Holding[
 
 export default defineRule({
   id: "image/uid-unpinned",
-  summary: "An owner of a kept volume's data is in neither image, and nothing pins its ids",
+  summary: "An owner of a kept volume's data is in neither image, and nothing pins its ids.",
   severity: "warning",
   *check(instance, model) {
     const { swapped, ignored } = instance.image;

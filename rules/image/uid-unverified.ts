@@ -22,7 +22,7 @@ function scanCommand(source: string, image: Side): string {
 
 export default defineRule({
   id: "image/uid-unverified",
-  summary: "An image swap keeps a volume, and a manifest to compare the images' ids is missing",
+  summary: "An image swap keeps a volume, and a manifest to compare the images' ids is missing.",
   severity: "warning",
   *check(instance, model) {
     const { image, manifests } = instance;

@@ -11,7 +11,7 @@ const LONGEST_ID_OR_ADDRESS = 45;
 
 export default defineRule({
   id: "metadata/limits",
-  summary: "Metadata keys or values that Nova rejects, or more items than its default quota",
+  summary: "Metadata keys or values that Nova rejects, or more items than its default quota.",
   severity: "error",
   aboutChange: true,
   *check(instance) {

@@ -46,7 +46,7 @@ function devicePath(device: string): string {
 
 export default defineRule({
   id: "volume/attach-race",
-  summary: "User data uses a volume, without waiting, that is attached only after the boot starts",
+  summary: "User data uses a volume, without waiting, that is attached only after the boot starts.",
   severity: "warning",
   *check(instance) {
     const late = instance.volumes.filter(({ lateAttachment }) => lateAttachment);

@@ -73,7 +73,7 @@ function* formatVerdicts(instance: Instance, step: FormatStep, { volumes, certai
 
 export default defineRule({
   id: "volume/data-loss",
-  summary: "Replacing or rebuilding an instance deletes or reformats a data volume",
+  summary: "Replacing or rebuilding an instance deletes or reformats a data volume.",
   severity: "error",
   *check(instance) {
     yield* lostWithMachine(instance);

@@ -4,7 +4,7 @@ import { Unknown } from "../../src/model/value.js";
 
 export default defineRule({
   id: "volume/rebuild-rejected",
-  summary: "The image changes in place on an instance whose root is a volume",
+  summary: "The image changes in place on an instance whose root is a volume.",
   severity: "error",
   aboutChange: true,
   *check({ image, cloud }) {
