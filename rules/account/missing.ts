@@ -61,7 +61,7 @@ function kubesprayNote(instance: Instance, ledger: Ledger): Verdict | undefined 
 
 export default defineRule({
   id: "account/missing",
-  summary: "A user or group is used before, or without, being created.",
+  summary: "The boot relies on a user or group that does not exist yet, or never will.",
   severity: "error",
   *check(instance) {
     const { boot, expects, manifests, userData } = instance;

@@ -19,7 +19,7 @@ const shapeOf = (list: ListName) => `${LISTS[list].prefix}<index>_{${USEFUL_FIEL
 
 export default defineRule({
   id: "ansible-init/invalid-key",
-  summary: "An ansible_init key that crashes the agent or has no effect.",
+  summary: "The agent fails on an ansible_init key, or never reads it.",
   severity: "error",
   check: onRequest(function* (request, instance) {
     for (const bad of request.badKeys) yield { ...describe(bad), subject: bad.key, site: siteOfKey(instance, bad.key) };

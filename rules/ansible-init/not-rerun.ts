@@ -8,7 +8,7 @@ import { siteOfKey, unknownMetadata } from "./shared.js";
 
 export default defineRule({
   id: "ansible-init/not-rerun",
-  summary: "Collections or playbooks change in place on an instance that does not boot again.",
+  summary: "New collections or playbooks reach a running instance, whose agent has already finished.",
   severity: "warning",
   aboutChange: true,
   check(instance, { settings }) {

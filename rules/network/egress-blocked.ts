@@ -3,7 +3,7 @@ import { verdictsOn } from "../../src/network/verdicts.js";
 
 export default defineRule({
   id: "network/egress-blocked",
-  summary: "A security group or ACL drops a fetch or its DNS query.",
+  summary: "Security groups or ACLs stop a download, or the name lookup before it.",
   severity: "error",
   check: (instance, model) => verdictsOn("egress-blocked", instance, model),
 });

@@ -2,7 +2,7 @@ import { defineRule } from "../../src/model/rule.js";
 
 export default defineRule({
   id: "network/groups-ignored",
-  summary: "An instance lists security groups that its ready-made port does not have.",
+  summary: "Security groups named on the instance never reach the port that it is given.",
   severity: "warning",
   *check({ network: { ignoredGroups } }) {
     if (!ignoredGroups) return;

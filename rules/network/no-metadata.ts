@@ -3,7 +3,7 @@ import { verdictsOn } from "../../src/network/verdicts.js";
 
 export default defineRule({
   id: "network/no-metadata",
-  summary: "The metadata service is needed, and is filtered, off, out of reach or wants a token.",
+  summary: "The boot depends on the metadata service, and gets no answer from it.",
   severity: "error",
   check: (instance, model) => verdictsOn("no-metadata", instance, model),
 });

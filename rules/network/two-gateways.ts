@@ -3,7 +3,7 @@ import { verdictsOn } from "../../src/network/verdicts.js";
 
 export default defineRule({
   id: "network/two-gateways",
-  summary: "Several interfaces offer a default route, and not all of them serve a fetch.",
+  summary: "Whether a fetch works depends on which interface wins the default route.",
   severity: "warning",
   check: (instance, model) => verdictsOn("two-gateways", instance, model),
 });

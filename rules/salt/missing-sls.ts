@@ -79,7 +79,7 @@ function aliasFault({ by, sls, doubt }: SaltRun): Verdict {
 
 export default defineRule({
   id: "salt/missing-sls",
-  summary: "A Salt state is run from file_roots that do not hold it.",
+  summary: "Salt looks for a state in the wrong file_roots.",
   severity: "error",
   *check(instance, model) {
     const { salt } = instance.boot;

@@ -3,7 +3,7 @@ import { defectsOf, machineConfigDefects } from "./defects.js";
 
 export default defineRule({
   id: "user-data/dropped",
-  summary: "A duplicate key or a later part silently discards settings.",
+  summary: "Settings are lost to a repeated key, or to a part that overrides them.",
   severity: "warning",
   check: ({ boot, userData }) => defectsOf(boot, "dropped", userData.site),
   checkResources: (model) => machineConfigDefects(model, "dropped"),

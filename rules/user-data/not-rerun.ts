@@ -3,7 +3,7 @@ import { Unknown } from "../../src/model/value.js";
 
 export default defineRule({
   id: "user-data/not-rerun",
-  summary: "User data changes in place, so the new version never runs.",
+  summary: "A running machine gets new user data, which only a first boot would run.",
   severity: "warning",
   aboutChange: true,
   *check({ userData: { changed, changedInPlace, site } }) {

@@ -41,7 +41,7 @@ export function conflictBetween(earlier: Writer, later: Writer, spec: number | u
       severity: "error",
       message: `${both}.`,
       evidence: [
-        "A file and a drop-in at one path never merge: the drop-in overwrites the file.",
+        "The drop-in overwrites the file at that path; their contents are not combined.",
         "Ignition 2.15 and later reject a config that holds both, and OpenShift marks the node degraded.",
       ],
       fix: `Give the ${later.form} a name of its own, such as ${renamed(subject)}. systemd reads both, in the order of their names.`,

@@ -46,7 +46,7 @@ function reformatted(instance: Instance, step: FormatStep, volumes: readonly Vol
 }
 
 function* formatVerdicts(instance: Instance, step: FormatStep, { volumes, certain }: DiskUse): Iterable<Verdict> {
-  // A kept volume holds the filesystem that unchanged user data describes.
+  // The same user data ran at the last boot, so the volume already has this filesystem.
   const isSame = instance.change !== "create" && instance.userData.changed === false;
   if (step.destroys === "never" || (step.destroys === "if-different" && isSame)) return;
   const atRisk = volumes.filter(({ fate }) => fate !== "new");
@@ -73,7 +73,7 @@ function* formatVerdicts(instance: Instance, step: FormatStep, { volumes, certai
 
 export default defineRule({
   id: "volume/data-loss",
-  summary: "Replacing or rebuilding an instance deletes or reformats a data volume.",
+  summary: "A volume's data does not survive the instance's replacement or rebuild.",
   severity: "error",
   *check(instance) {
     yield* lostWithMachine(instance);

@@ -6,7 +6,7 @@ import { listOf } from "../../src/support/words.js";
 
 export default defineRule({
   id: "volume/device-order",
-  summary: "User data picks among several data volumes by /dev name.",
+  summary: "User data trusts /dev names to tell its volumes apart.",
   severity: "note",
   *check(instance) {
     const volumes = attachedVolumes(instance);

@@ -3,7 +3,7 @@ import { defineRule } from "../../src/model/rule.js";
 
 export default defineRule({
   id: "volume/root-wiped",
-  summary: "A change shown as an in-place update rebuilds the root disk.",
+  summary: "The plan says update, but the root disk is erased.",
   severity: "note",
   *check(instance) {
     const { change, image } = instance;

@@ -28,7 +28,7 @@ export function registerCheckCommand(program: Command): Command {
     .option("--write-baseline <file>", "record today's findings as a baseline")
     .optionsGroup("Report:")
     .addOption(new Option("--format <format>", "text by default, with annotations in GitHub Actions").choices(FORMATS))
-    .option("--output <format=file>", "also write that format to a file; repeatable", collect(parseOutput))
+    .option("--output <format=file>", "save a copy of the report in that format; repeatable", collect(parseOutput))
     .option("--verbose", "name every machine, and show notes and unchecked items in full")
     .addOption(new Option("--fail-on <level>", "the least that exits 1").choices(FAIL_LEVELS).default("error"))
     .option("--fail-on-unchecked", "also exit 1 when anything is unchecked")

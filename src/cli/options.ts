@@ -15,7 +15,7 @@ export function addLoadOptions(command: Command): Command {
     void command.setOptionValue("variables", [...(command.getOptionValue("variables") ?? []), variable]);
   return command
     .optionsGroup("Input:")
-    .option("--source <dir>", "the plan's root module (default: the plan's directory, else the working directory)")
+    .option("--source <dir>", "where the planned HCL is (default: beside the plan, or else here)")
     .option("--no-source", "use the plan alone")
     .option("--config <file>", "the configuration (default: the nearest tfcheck.yaml)")
     .option("--images <path>", "image manifests, a file or a directory; repeatable", collect(String))
@@ -33,6 +33,6 @@ export function addJudgeOptions(command: Command): Command {
     .option("--only <id>", "run only these rules, by id or glob; repeatable", collect(String))
     .option("--skip <id>", "leave out these rules, by id or glob; repeatable", collect(String))
     .option("--all", "judge instances that the plan does not boot as if it did")
-    .option("--require-ansible-init", "every OpenStack instance must carry collections and playbooks")
+    .option("--require-ansible-init", "fail OpenStack instances that lack collections or playbooks")
     .option("--no-plugins", "do not run the plugins that the configuration names");
 }

@@ -14,7 +14,7 @@ Examples:
   tofu show -json tfplan | tfcheck -         check a plan from a pipe
   tfcheck .                                  check HCL alone
 
-Exit status: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`;
+Exits 1 if a finding reaches --fail-on, 2 if it could not check, and otherwise 0.`;
 
 export function createProgram(): Command {
   const program = new Command("tfcheck")
