@@ -5,6 +5,7 @@ import { toJson } from "../report/escape.js";
 import { rulePage } from "../report/rule-pages.js";
 import { InputError } from "../support/errors.js";
 import { matchesGlob } from "../support/glob.js";
+import { nearest } from "../support/spelling.js";
 
 export function registerRulesCommand(program: Command): void {
   program
@@ -22,8 +23,11 @@ export function registerRulesCommand(program: Command): void {
 
 function rulesNamed(pattern: string): Rule[] {
   const rules = builtInRules.filter(({ id }) => matchesGlob(pattern, id) || id.split("/").includes(pattern));
-  if (rules.length === 0) throw new InputError(`there is no rule "${pattern}"; "tfcheck rules" lists them`);
-  return rules;
+  if (rules.length > 0) return rules;
+  const ids = builtInRules.map(({ id }) => id);
+  const meant = nearest(pattern, ids);
+  const hint = meant ? `did you mean "${meant}"?` : '"tfcheck rules" lists them';
+  throw new InputError(`there is no rule "${pattern}"; ${hint}`);
 }
 
 function table(rules: readonly Rule[]): string {
