@@ -158,6 +158,7 @@ test.each([
   [["plan.json", "--output", "json=a", "--output", "sarif=a"], /would overwrite a/],
   [[".", "--var", "hunter2"], /^tfcheck: a variable must be given as NAME=VALUE\n$/],
   [["rules", "../README"], /there is no rule/],
+  [["rules", "network/no-rout"], /did you mean "network\/no-route"/],
   [["explain", "plan.json", "nobody"], /no instance matches nobody; the instances are openstack/],
   [["a\n::error::b"], /\n\\::error::b/],
 ])("%j exits 2 with its cause", (args, cause) => {
@@ -165,6 +166,17 @@ test.each([
   expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
   expect(stderr).toMatch(cause);
   expect(stderr).not.toMatch(/^\s+at /m);
+});
+
+test.each(
+  [
+    ["plan.json", `{"format_version":"1.2","planned_values":{},"x":[${"{},".repeat(4_000_000)}{}]}`],
+    ["main.tf", 'resource "openstack_compute_instance_v2" "a" {\n  count = 150000\n}\n'],
+  ].map(([name, content]) => ({ name, content })),
+)("$name is refused when it cannot fit in the heap", ({ name, content }) => {
+  const { status, stderr } = node(["--max-old-space-size=128", LAUNCHER, name], { cwd: scratch({ [name]: content }) });
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/^tfcheck: .* needs about \d+ MiB of memory.*--max-old-space-size=\d+\n$/);
 });
 
 describe("a fault in a rule", () => {

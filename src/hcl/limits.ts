@@ -4,6 +4,8 @@ export const MAX_MODULE_DEPTH = 32;
 export const MAX_MODULE_CALLS = 20_000;
 /** Resource and module instances in a configuration that has no plan. */
 export const MAX_INSTANCES = 200_000;
+/** What checking one of them takes, roughly. */
+export const BYTES_PER_INSTANCE = 4096;
 /** Locals, variables, outputs, arguments and template files that wait on one another at once. */
 export const MAX_REFERENCE_DEPTH = 250;
 /** A step is one expression node, one element or `CHARACTERS_PER_STEP` of text. */

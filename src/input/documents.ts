@@ -1,6 +1,6 @@
 // Finds the JSON objects in a stream that wrappers and Terragrunt may have added lines and prefixes to.
 import { InputError } from "../support/errors.js";
-import { MAX_PLAN_CONTAINERS, MAX_PLAN_DEPTH, tooDeep } from "./limits.js";
+import { MAX_PLAN_CONTAINERS, MAX_PLAN_DEPTH, requireRoomFor, tooDeep } from "./limits.js";
 
 export type Found =
   | { readonly json: Record<string, unknown> }
@@ -16,7 +16,7 @@ const SCANNED_WHOLE = 1024 * 1024;
 const SAMPLE = { every: 2048, length: 128 };
 
 export function* findObjects(text: string, name: string): Generator<Found> {
-  const whole = text.length > SCANNED_WHOLE && looksOrdinary(text) && parse(text, 0);
+  const whole = text.length > SCANNED_WHOLE && parseIfOrdinary(text, name);
   if (whole && "json" in whole) {
     if (nestsDeeper(whole.json, MAX_PLAN_DEPTH)) throw tooDeep(name);
     return yield whole;
@@ -70,16 +70,19 @@ const CLOSE_BRACE = 0x7d;
 /** Setting this bit turns a square bracket into its brace. */
 const BRACE_BIT = 0x20;
 
-/** Whether the text is shaped like one object, and its samples are not crowded with brackets. */
-function looksOrdinary(text: string): boolean {
+/** Parses a text that is shaped like one object, unless its samples are crowded with brackets. */
+function parseIfOrdinary(text: string, name: string): Found | undefined {
   const firstBreak = text.indexOf("\n");
   const isOneLine = firstBreak < 0 || firstBreak >= text.length - 2;
-  if (!text.startsWith("{") || !(isOneLine || firstBreak <= 2)) return false;
+  if (!text.startsWith("{") || !(isOneLine || firstBreak <= 2)) return undefined;
   let opened = 0;
   for (let start = 0; start < text.length; start += SAMPLE.every)
     for (let at = start; at < start + SAMPLE.length; at++)
       if ((text.charCodeAt(at) | BRACE_BIT) === OPEN_BRACE) opened++;
-  return opened * (SAMPLE.every / SAMPLE.length) < MAX_PLAN_CONTAINERS / 2;
+  const containers = opened * (SAMPLE.every / SAMPLE.length);
+  if (containers >= MAX_PLAN_CONTAINERS / 2) return undefined;
+  requireRoomFor(name, text.length, containers);
+  return parse(text, 0);
 }
 
 /** Matches brackets, so that limits are enforced before anything is built. */
@@ -102,6 +105,7 @@ function extentOf(text: string, start: number, name: string): { end: number; clo
       if (++containers > MAX_PLAN_CONTAINERS)
         throw new InputError(`${name} holds more than ${MAX_PLAN_CONTAINERS} objects and lists, the limit for a plan`);
     } else if ((code | BRACE_BIT) === CLOSE_BRACE && --depth === 0) {
+      requireRoomFor(name, at - start, containers);
       return { end: at + 1, closed: true };
     }
   }

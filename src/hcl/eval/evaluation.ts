@@ -1,7 +1,8 @@
 import { type Marked, type MarkedMap, Unknown } from "../../model/value.js";
 import { remember } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
-import { MAX_INSTANCES } from "../limits.js";
+import { requireMemory } from "../../support/memory.js";
+import { BYTES_PER_INSTANCE, MAX_INSTANCES } from "../limits.js";
 import { resourceKey } from "../load/module.js";
 import type { ModuleNode } from "../load/tree.js";
 import type { Body, Evaluation, InstanceId, InstanceKey } from "../source.js";
@@ -108,5 +109,6 @@ function listInstances(root: ModuleInstance): Listed[] {
     }
   };
   visit(root, undefined);
+  requireMemory(total * BYTES_PER_INSTANCE, `a configuration of ${total} instances`);
   return listed;
 }
