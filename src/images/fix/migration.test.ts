@@ -228,7 +228,7 @@ describe.runIf(canMigrate)("the script, run as root", () => {
     expect(stateOf(`${volume.root}/data/prometheus`)).toBe("982:977 640");
   });
 
-  const canMount = canMigrate && spawnSync("unshare", ["--mount", "true"]).status === 0;
+  const canMount = canMigrate && spawnSync("unshare", ["--mount", "mount", "--version"]).status === 0;
   test.runIf(canMount)("stays off another filesystem and its mount point", () => {
     const { base, root } = makeVolume();
     const steps = `mkdir "$1/other"; mount -t tmpfs -o uid=982,gid=977 none "$1/other"
