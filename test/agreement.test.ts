@@ -1,6 +1,6 @@
 // Wherever a real plan knows a value and the evaluator computes one, the two must be equal.
 import { expect, test } from "vitest";
-import { decodeBase64, isHash, sha1 } from "../src/clouds/shared/user-data.js";
+import { decodeBase64, isHash, sha1 } from "../src/clouds/common/user-data.js";
 import { load, read } from "../src/engine/load.js";
 import { hasHole } from "../src/model/holes.js";
 import { isList, isMap, Unknown } from "../src/model/value.js";

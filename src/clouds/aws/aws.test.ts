@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { checkPlan, create, keep, machinesOf, planOf, refers, replace, UNKNOWN, update } from "../../../test/plans.js";
 import { Unknown } from "../../model/value.js";
-import { encodeBase64, sha1 } from "../shared/user-data.js";
+import { encodeBase64, sha1 } from "../common/user-data.js";
 
 const NODE = "aws_instance.node";
 const GROUP = "aws_autoscaling_group.web";

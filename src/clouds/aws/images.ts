@@ -2,7 +2,7 @@ import type { ImageRef, MachineImage } from "../../model/machine.js";
 import { Unknown } from "../../model/value.js";
 import { knownText, readText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
-import { imagesDiffer } from "../shared/changes.js";
+import { imagesDiffer } from "../common/changes.js";
 import { holderOf, INSTANCE, type Launch } from "./launch.js";
 
 const IMAGES = ["aws_ami", "aws_ami_copy", "aws_ami_from_instance", "data.aws_ami"];

@@ -3,7 +3,7 @@ import type { Cloud, Machine } from "../../model/machine.js";
 import { Unknown } from "../../model/value.js";
 import { knownText, readText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
-import { changeOf } from "../shared/changes.js";
+import { changeOf } from "../common/changes.js";
 import { imageOf } from "./images.js";
 import { GROUP, holderOf, INSTANCE, launchOf } from "./launch.js";
 import { connectivityIn } from "./network/index.js";

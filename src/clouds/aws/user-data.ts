@@ -1,7 +1,7 @@
 import type { UserData } from "../../model/machine.js";
 import { Unknown } from "../../model/value.js";
 import type { Resource, Stack } from "../../stack/stack.js";
-import { withCtConfig } from "../shared/ct-config.js";
+import { withCtConfig } from "../common/ct-config.js";
 import {
   argumentChanges,
   decodeBase64,
@@ -10,7 +10,7 @@ import {
   payloadOf,
   recoverArgument,
   sha1,
-} from "../shared/user-data.js";
+} from "../common/user-data.js";
 import { holderOf, INSTANCE, type Launch } from "./launch.js";
 
 const MAX_BYTES = 16_384;

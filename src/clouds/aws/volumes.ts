@@ -2,7 +2,7 @@ import type { Volume } from "../../model/machine.js";
 import { type Path, Unknown, type Value } from "../../model/value.js";
 import { asBlocks, knownText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
-import { Attachments, type Disks } from "../shared/attachments.js";
+import { Attachments, type Disks } from "../common/attachments.js";
 import { holderOf, INSTANCE, type Launch } from "./launch.js";
 
 const ATTACHMENT = "aws_volume_attachment";

@@ -4,8 +4,8 @@ import type { Metadata, UserData } from "../../model/machine.js";
 import { isMap, Unknown, type Value } from "../../model/value.js";
 import type { Resource, Stack } from "../../stack/stack.js";
 import { recordOf } from "../../support/collections.js";
-import { withCtConfig } from "../shared/ct-config.js";
-import { argumentChanges, encodeBase64, type Hashing, payloadOf, recoverArgument, sha1 } from "../shared/user-data.js";
+import { withCtConfig } from "../common/ct-config.js";
+import { argumentChanges, encodeBase64, type Hashing, payloadOf, recoverArgument, sha1 } from "../common/user-data.js";
 
 const MAX_ENCODED = 65_535;
 const HASHING: Hashing = { digest: sha1, digestOfEncoded: (text) => sha1(encodeBase64(text)) };

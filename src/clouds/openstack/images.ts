@@ -4,7 +4,7 @@ import { type Path, Unknown, type Value } from "../../model/value.js";
 import { asBlocks, knownText, readText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
 import { lazy } from "../../support/collections.js";
-import { imagesDiffer } from "../shared/changes.js";
+import { imagesDiffer } from "../common/changes.js";
 import {
   type BlockDevice,
   blockDevicesAfter,

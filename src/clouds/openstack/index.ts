@@ -2,7 +2,7 @@ import type { Cloud, Machine } from "../../model/machine.js";
 import { Unknown } from "../../model/value.js";
 import { knownText, readText } from "../../stack/read.js";
 import type { Stack } from "../../stack/stack.js";
-import { changeOf } from "../shared/changes.js";
+import { changeOf } from "../common/changes.js";
 import { metadataOf, userDataOf } from "./guest-data.js";
 import { Images, isRebuilt } from "./images.js";
 import { connectivityIn } from "./network/index.js";

@@ -14,7 +14,7 @@ import {
 } from "../../../test/plans.js";
 import { hasHole } from "../../model/holes.js";
 import { Unknown } from "../../model/value.js";
-import { sha1 } from "../shared/user-data.js";
+import { sha1 } from "../common/user-data.js";
 
 const NODE = `${INSTANCE}.node`;
 const VOLUME = "openstack_blockstorage_volume_v3";

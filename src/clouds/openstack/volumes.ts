@@ -2,7 +2,7 @@ import type { Volume } from "../../model/machine.js";
 import { Unknown } from "../../model/value.js";
 import { knownText } from "../../stack/read.js";
 import type { Resource, Stack } from "../../stack/stack.js";
-import { Attachments, type Disks } from "../shared/attachments.js";
+import { Attachments, type Disks } from "../common/attachments.js";
 import { type BlockDevice, blockDevicesAfter, blockDevicesBefore, VOLUME_TYPES } from "./block-devices.js";
 
 export const INSTANCE = "openstack_compute_instance_v2";
