@@ -146,7 +146,7 @@ describe("files", () => {
       "one/x": "",
       "two/main.tf": "",
     });
-    symlinkSync("../common/a.tf", `${directory}/one/a.tf`);
+    symlinkSync("../shared/a.tf", `${directory}/one/a.tf`);
     symlinkSync("../token", `${directory}/two/terraform.tfvars`);
     expect([...(await loadSource(`${directory}/one`, NO_OPTIONS)).declared]).toEqual(["t.a"]);
     const source = await loadSource(`${directory}/two`, NO_OPTIONS);
