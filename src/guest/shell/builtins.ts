@@ -5,12 +5,19 @@ import type { Timeline } from "../timeline.js";
 import { whyUnknown } from "../unknowns.js";
 import { Options } from "./call.js";
 import type { Frame } from "./frame.js";
-import { RUNTIME } from "./scope.js";
+import { assignedIn } from "./syntax.js";
 import { ASSIGNMENT } from "./wrappers.js";
 
 export function assign(timeline: Timeline, { scope, context }: Frame, name: string, value: string): void {
   scope.set(name, value);
   if (PROXY_VARIABLE.test(name)) timeline.configure(context, "proxy", name, [value]);
+}
+
+/** The variables to which a command gives a value that is not worked out here. */
+export function computedBy(command: string, args: readonly string[]): readonly string[] {
+  if (command === "let") return args.flatMap(assignedIn);
+  if (command === "printf") return args[0] === "-v" ? args.slice(1, 2) : [];
+  return /^(\w+)\+=/.exec(command)?.slice(1) ?? [];
 }
 
 type Builtin = (args: readonly string[], frame: Frame, timeline: Timeline) => void;
@@ -53,12 +60,10 @@ export const BUILTINS = new Map<string, Builtin>([
       for (const name of names) scope.set(name, "");
     },
   ],
-  [
-    "read",
-    (names, { scope }) => {
-      for (const name of names) scope.set(name, RUNTIME);
-    },
-  ],
+  ...["read", "mapfile", "readarray", "getopts"].map((name): [string, Builtin] => [
+    name,
+    (names, { scope }) => scope.forget(names),
+  ]),
   [
     "shift",
     ([count = "1"], { scope }) => {

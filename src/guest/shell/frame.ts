@@ -17,8 +17,8 @@ export interface Frame {
   readonly guarded?: boolean;
   /** Inside a loop that tries something until it works. */
   readonly polling?: boolean;
-  /** Inside a loop that is followed once, so that variables may have other values in later rounds. */
-  readonly repeats?: boolean;
+  /** Variables may have other values than those seen, as in the later rounds of a loop that is followed once. */
+  readonly varies?: boolean;
 }
 
 export interface Outcome {

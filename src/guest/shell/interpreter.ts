@@ -1,7 +1,7 @@
 import { hasHole } from "../../model/holes.js";
 import { describePlace } from "../place.js";
 import { perhaps, type Timeline } from "../timeline.js";
-import { assign, BUILTINS } from "./builtins.js";
+import { assign, BUILTINS, computedBy } from "./builtins.js";
 import { constantStatus } from "./conditions.js";
 import { calls, givesUp, programOf, soleTest, succeedsOnFilesystem } from "./flow.js";
 import { combine, DONE, type Frame, type Outcome, type Runner, tolerating } from "./frame.js";
@@ -179,10 +179,10 @@ export class Interpreter implements Runner {
     const untilSuccess = (kind === "until") !== Boolean(test?.negated);
     const polling = endless || untilSuccess || calls(body, "sleep");
     const retries = endless || (untilSuccess && !calls(body, "exit") && !calls(body, "break"));
-    const inner: Frame = { ...frame, polling, repeats: true, context: { ...frame.context, retries } };
+    const inner: Frame = { ...frame, polling, varies: true, context: { ...frame.context, retries } };
     this.list(condition, inner);
     if (endless || (polling && calls(body, "break"))) this.list(body, { ...inner, branched: true });
-    else this.branch("question", false, { ...frame, polling, repeats: true }, (within) => this.list(body, within));
+    else this.branch("question", false, { ...frame, polling, varies: true }, (within) => this.list(body, within));
     return DONE;
   }
 
@@ -192,7 +192,7 @@ export class Interpreter implements Runner {
     const counts = values.every((value) => value === RUNTIME || /^(\d+|\{\d+\.\.\d+\})$/.test(value));
     if (counts && (leavesEarly || calls(body, "sleep"))) {
       frame.scope.set(name, RUNTIME);
-      return combine(DONE, this.list(body, { ...frame, polling: true, repeats: true, branched: true }));
+      return combine(DONE, this.list(body, { ...frame, polling: true, varies: true, branched: true }));
     }
     const outcomes = values.map((value) => {
       frame.scope.set(name, value);
@@ -218,7 +218,8 @@ export class Interpreter implements Runner {
     const argv = operands.flatMap((word) =>
       isAssignment(word) ? this.expand(word, frame) : this.fields([word], frame),
     );
-    return this.invoke(argv, { ...frame, context: { ...frame.context, environment } });
+    const varies = frame.varies || operands.some((word) => frame.scope.readsOverridable(word));
+    return this.invoke(argv, { ...frame, varies, context: { ...frame.context, environment } });
   }
 
   private invoke(argv: readonly string[], frame: Frame): Outcome {
@@ -234,14 +235,17 @@ export class Interpreter implements Runner {
         scope.ended = ended;
       return outcome;
     }
-    if (name === "eval") return this.launcher.evaluate(args.join(" "), frame);
+    if (name === "eval") {
+      if (args.some(hasHole)) scope.runUnseen();
+      return this.launcher.evaluate(args.join(" "), frame);
+    }
     if (name === "." || name === "source") return this.launcher.source(args[0] ?? "", frame);
     const builtin = BUILTINS.get(name);
-    const succeeds = frame.repeats ? undefined : constantStatus(argv);
+    const succeeds = frame.varies ? undefined : constantStatus(argv);
     if (succeeds !== undefined) return { ...DONE, succeeds };
-    const appended = /^(\w+)\+=/.exec(name)?.[1];
-    if (appended) scope.set(appended, RUNTIME);
-    else if (!builtin) return this.launcher.launch(argv, frame);
+    const computed = computedBy(name, args);
+    scope.forget(computed);
+    if (!builtin && computed.length === 0) return this.launcher.launch(argv, frame);
     builtin?.(args, frame, this.timeline);
     return DONE;
   }

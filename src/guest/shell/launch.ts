@@ -38,7 +38,7 @@ export class Launcher {
 
   source(file: string, frame: Frame): Outcome {
     const text = this.read(file, frame);
-    frame.scope.sourcedUnseen ||= text === undefined || hasHole(text);
+    if (text === undefined || hasHole(text)) frame.scope.runUnseen();
     if (text !== undefined) return this.evaluate(text, frame);
     if (/proxy|environment/.test(file))
       this.timeline.gap(`${frame.context.stage} reads ${file}, which the image provides and which may set a proxy`);

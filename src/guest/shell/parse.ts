@@ -148,9 +148,7 @@ class Parser extends Scanner {
   }
 
   private arithmetic(): BareCommand {
-    this.accept("(");
-    this.skipBalanced("(", ")");
-    return this.asTest([]);
+    return this.asTest([[this.calculation()]]);
   }
 
   /** Between [[ and ]], operators are operands. */

@@ -1,4 +1,4 @@
-import { type List, type Piece, type Redirect, ShellSyntaxError, type Word } from "./syntax.js";
+import { assignedIn, type List, type Piece, type Redirect, ShellSyntaxError, type Word } from "./syntax.js";
 
 const MAX_DEPTH = 64;
 const PLAIN = /[^\s|&;()<>'"\\$`]+/y;
@@ -148,20 +148,27 @@ export abstract class Scanner {
       return { kind: "output", script: this.over(written.slice(1, -1).replace(/\\([`$\\])/g, "$1")).list(), quoted };
     }
     if (!this.accept("$")) return undefined;
-    if (this.peek(/\(\(/y) && this.accept("(")) {
-      this.skipBalanced("(", ")");
-      return { kind: "computed" };
-    }
+    if (this.peek(/\(\(/y)) return this.calculation();
     if (this.accept("(")) return this.output(quoted);
     if (this.accept("{")) return this.nested(() => this.braced(quoted));
     const name = this.take(NAME);
     return name ? { kind: "variable", name, quoted } : { kind: "text", text: "$", quoted };
   }
 
+  /** From `((` to `))`. */
+  protected calculation(): Piece {
+    const start = this.at;
+    this.accept("(");
+    this.skipBalanced("(", ")");
+    return { kind: "computed", assigns: assignedIn(this.text.slice(start, this.at)) };
+  }
+
   private braced(quoted: boolean): Piece {
     const name = this.take(NAME) ?? "";
     if (this.accept("}")) return { kind: "variable", name, quoted };
-    if (this.take(/:?[-=]/y)) return { kind: "variable", name, quoted, fallback: this.quoted("}") };
+    const operator = this.take(/:?[-=]/y);
+    if (operator)
+      return { kind: "variable", name, quoted, fallback: this.quoted("}"), keepsFallback: operator.endsWith("=") };
     this.skipBalanced("{", "}");
     return { kind: "computed" };
   }

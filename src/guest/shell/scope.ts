@@ -17,8 +17,10 @@ export class Scope {
   ended: "no" | "perhaps" | "returned" | "exited" = "no";
   /** Whether the script has left if a disk holds a filesystem, so that the rest sees only empty ones. */
   guarded = false;
-  /** Whether a file that cannot be seen has been sourced, so that any variable may be set. */
-  sourcedUnseen = false;
+  /** Whether code that cannot be seen has run in this shell, so that any variable may be set. */
+  private ranUnseen = false;
+  /** Variables that such code may have overwritten. Their values stay the likeliest, but decide no test. */
+  private overridable = new Set<string>();
 
   constructor(
     public parameters: readonly string[],
@@ -29,7 +31,8 @@ export class Scope {
 
   fork(): Scope {
     const child = new Scope(this.parameters, new Map(this.variables), new Set(this.exported), new Map(this.functions));
-    child.sourcedUnseen = this.sourcedUnseen;
+    child.ranUnseen = this.ranUnseen;
+    child.overridable = new Set(this.overridable);
     return child;
   }
 
@@ -39,7 +42,21 @@ export class Scope {
 
   set(name: string, value: string): void {
     this.variables.set(name, value);
+    this.overridable.delete(name);
     if (this.exportsAll) this.exported.add(name);
+  }
+
+  forget(names: readonly string[]): void {
+    for (const name of names) this.set(name, RUNTIME);
+  }
+
+  runUnseen(): void {
+    this.ranUnseen = true;
+    this.overridable = new Set(this.variables.keys());
+  }
+
+  readsOverridable(word: Word): boolean {
+    return word.some((piece) => piece.kind === "variable" && this.overridable.has(piece.name));
   }
 
   /** Runs something that may not happen: whatever it assigns is unknown afterwards. */
@@ -60,11 +77,17 @@ export class Scope {
 
   private expandPiece(piece: Piece, run: (script: List) => string): string {
     if (piece.kind === "text") return piece.text;
-    if (piece.kind === "computed") return RUNTIME;
+    if (piece.kind === "computed") {
+      this.forget(piece.assigns ?? []);
+      return RUNTIME;
+    }
     if (piece.kind === "output") return run(piece.script).trimEnd();
     const isSet = /^\w+$/.test(piece.name) && (this.variables.get(piece.name) || this.parameters[+piece.name - 1]);
-    const mayBeSet = this.sourcedUnseen && !this.variables.has(piece.name);
-    return piece.fallback && !isSet && !mayBeSet ? this.expand(piece.fallback, run) : this.value(piece.name);
+    const mayBeSet = this.ranUnseen && !this.variables.has(piece.name);
+    if (!piece.fallback || isSet || mayBeSet) return this.value(piece.name);
+    const fallback = this.expand(piece.fallback, run);
+    if (piece.keepsFallback) this.set(piece.name, fallback);
+    return fallback;
   }
 
   /** The word as one string, as in an assignment. `run` gives a command substitution's output. */

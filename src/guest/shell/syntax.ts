@@ -1,9 +1,16 @@
 export type Piece =
   | { readonly kind: "text"; readonly text: string; readonly quoted: boolean }
-  | { readonly kind: "variable"; readonly name: string; readonly quoted: boolean; readonly fallback?: Word }
+  | {
+      readonly kind: "variable";
+      readonly name: string;
+      readonly quoted: boolean;
+      readonly fallback?: Word;
+      /** `${name:=fallback}`. */
+      readonly keepsFallback?: boolean;
+    }
   | { readonly kind: "output"; readonly script: List; readonly quoted: boolean }
   /** Arithmetic, or a parameter expansion that edits its value. */
-  | { readonly kind: "computed" };
+  | { readonly kind: "computed"; readonly assigns?: readonly string[] };
 
 export type Word = readonly Piece[];
 
@@ -55,4 +62,11 @@ export class ShellSyntaxError {
 export function bareText(word: Word | undefined): string | undefined {
   const piece = word?.length === 1 ? word[0] : undefined;
   return piece?.kind === "text" && !piece.quoted ? piece.text : undefined;
+}
+
+const ARITHMETIC_TARGET = /\b([A-Za-z_]\w*)\s*(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))|(?:\+\+|--)\s*([A-Za-z_]\w*)/g;
+
+/** The variables that an arithmetic expression changes. */
+export function assignedIn(arithmetic: string): string[] {
+  return [...arithmetic.matchAll(ARITHMETIC_TARGET)].flatMap(([, before, after]) => before ?? after ?? []);
 }
