@@ -28,6 +28,8 @@ test.each([
   ["an owner that an earlier package may create", "unchecked", owned("app", { packages: ["suite"] }, true), BARE],
   ["an owner after plain tools", "error", owned("app", { packages: ["git"], package_update: true }, true), BARE],
   ["a group from a script's package", "clean", "#!/bin/sh\napt-get install docker.io\nuseradd -G docker a", BARE],
+  ["an owner after xargs installs", "unchecked", "#!/bin/sh\nxargs apt-get install -y < /list\nchown app /a", BARE],
+  ["an owner after apt mends a package", "unchecked", "#!/bin/sh\napt-get install -fy\nchown app /a", BARE],
   ["an owner before an unknown command", "error", owned("app", { ...USERS, runcmd: ["@unknown@"] })],
   ["an owner after one", "unchecked", owned("app", { ...USERS, bootcmd: ["@unknown@"] })],
   ["the default user, left out of users", "error", owned("ubuntu", { users: [{ name: "a" }] }, true), BARE],

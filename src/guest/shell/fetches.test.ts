@@ -27,6 +27,7 @@ test.each([
 test.each([
   ["curl -fsSLo /tmp/a.b -H 'Referer: https://b.org' \\\n  https://a.org:8443/x", "a.org:8443"],
   ["wget -qO- a.org/x | sh", "a.org:80"],
+  ["cat /list | xargs -P 4 -I{} curl -O https://a.org/{}", "a.org:443"],
   ['H=a.org; U="https://${H}"; curl "${MIRROR:-$U}/x"', "a.org:443"],
   ['bash -c "$(curl -fsSL https://a.org/i.sh)"', "a.org:443"],
   ["source <(curl https://a.org); v=`date`", "a.org:443"],

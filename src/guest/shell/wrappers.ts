@@ -1,6 +1,7 @@
 import type { Environment } from "../proxy.js";
 import { LOGIN, type System } from "../system.js";
 import { Options } from "./call.js";
+import { RUNTIME } from "./scope.js";
 
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
@@ -34,9 +35,26 @@ function switchUser({ argv, environment }: Launch, system: System): Launch {
   return { argv: command, environment: new Map([...(resets ? [] : environment), ...system.environmentOf(LOGIN)]) };
 }
 
+/** What xargs reads becomes the last argument, or stands in for the marker that `-I` names. */
+function withInput({ argv, environment }: Launch): Launch | undefined {
+  const options = new Options(
+    argv.slice(1),
+    "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs",
+    true,
+  );
+  const { operands } = options;
+  if (operands.length === 0) return undefined;
+  const marker = options.value("-I");
+  return {
+    argv: marker ? operands.map((word) => word.replaceAll(marker, RUNTIME)) : [...operands, RUNTIME],
+    environment,
+  };
+}
+
 function unwrapOnce(launch: Launch, system: System): Launch | undefined {
   const name = baseName(launch.argv[0] ?? "");
   if (name === "su" || name === "runuser") return switchUser(launch, system);
+  if (name === "xargs") return withInput(launch);
   const [valued, skipped] = WRAPPERS.get(name) ?? [];
   if (valued === undefined) return undefined;
   const options = new Options(launch.argv.slice(1), valued, true);

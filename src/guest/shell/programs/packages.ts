@@ -25,7 +25,8 @@ function apt({ timeline, context, program, args }: Call): void {
   fetchPackages(timeline, context, {
     what: `packages (${program} ${command})`,
     program: "apt",
-    installs: hasHole(command) ? undefined : names,
+    // `install -f` names nothing, and installs whatever is lacking.
+    installs: hasHole(command) || (command === "install" && names.length === 0) ? undefined : names,
     proxy: namedProxy(options.all("-o", "--option"), /^Acquire::https?::Proxy=/i),
     selective: !fetches || (command === "install" && names.every(isLocalFile)),
   });
