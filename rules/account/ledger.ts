@@ -53,7 +53,9 @@ export class Ledger {
   installedBefore(at: number, account: Account): boolean {
     return this.boot.steps.some(
       (step, index) =>
-        index < at && step.kind === "fetch" && step.installs?.some((name) => packageCreates(name, account)),
+        index < at &&
+        step.kind === "fetch" &&
+        step.installs?.some((name) => packageCreates(name, step.program, account)),
     );
   }
 

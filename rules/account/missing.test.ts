@@ -34,6 +34,17 @@ test.each([
   ["an owner after one", "unchecked", owned("app", { ...USERS, bootcmd: ["@unknown@"] })],
   ["the default user, left out of users", "error", owned("ubuntu", { users: [{ name: "a" }] }, true), BARE],
   ["another distribution's default user", "error", owned("ubuntu", {}, true), { manifest: { os: { id: "rocky" } } }],
+  ["the former distribution's", "error", owned("centos", {}, true), { manifest: { os: { id: "rocky" } } }],
+  ["the distribution's own", "clean", owned("opensuse", {}, true), { manifest: { os: { id: "opensuse-leap" } } }],
+  ...[
+    ["dnf install postgresql", "postgres", "unchecked"],
+    ["dnf install mariadb", "mysql", "unchecked"],
+    ["dnf install postgresql-server", "postgres", "clean"],
+    ["dnf install nginx", "nginx", "clean"],
+    ["apt-get install postgresql", "postgres", "clean"],
+    ["apt-get install nginx", "nginx", "unchecked"],
+    ["apt-get install slurm", "slurm", "unchecked"],
+  ].map(([install, owner, outcome]) => [install, outcome, `#!/bin/sh\n${install}\nchown ${owner} /a`, BARE]),
   ["an unknown owner", "unchecked", owned("@unknown@"), BARE],
   [
     "a primary group that cloud-init does not create",

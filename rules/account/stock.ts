@@ -22,15 +22,16 @@ const COREOS = {
   group: words("core kube etcd ceph chrony polkitd docker"),
 };
 
-const DEFAULT_USERS = words(
-  "ubuntu debian admin ec2-user rocky almalinux centos cloud-user fedora opensuse sles alpine arch",
-);
+/** Default users that are named after their distribution's os-release id, or the start of it. */
+const OWN_DEFAULT_USERS = words("ubuntu debian rocky almalinux centos fedora opensuse sles alpine arch");
+const COMMON_DEFAULT_USERS = words("admin ec2-user cloud-user");
 
 /** Whether cloud-init's users module may create the account unasked, as the distribution's default user. */
 export function isDefaultUser({ name }: Account, boot: Boot, manifest: Manifest | undefined): boolean {
-  if (boot.dropsDefaultUser || !DEFAULT_USERS.has(name)) return false;
+  if (boot.dropsDefaultUser) return false;
   const system = manifest?.os?.id;
-  return system === undefined || (system === "ubuntu") === (name === "ubuntu");
+  if (OWN_DEFAULT_USERS.has(name)) return system?.startsWith(name) ?? true;
+  return COMMON_DEFAULT_USERS.has(name) && system !== "ubuntu";
 }
 
 function isStock({ type, name }: Account, reader: Boot["reader"]): boolean {
