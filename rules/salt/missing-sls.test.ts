@@ -82,6 +82,10 @@ test.each([
   ["a highstate", "clean", top("/srv/salt", "a"), HIGHSTATE],
   ["a highstate that lists an absent state", "error", top("/srv/salt", "a, b"), HIGHSTATE],
   ["the same, for another minion", "clean", top("/srv/salt", "b", "web*"), HIGHSTATE],
+  ...["@unknown@", "base: @unknown@", "base: {'*': [@unknown@]}"].flatMap((text) => [
+    [`the top file ${text}`, "unchecked", { ...top("/srv/salt", "a"), "/srv/salt/top.sls": text }, HIGHSTATE],
+    [`the pillar top file ${text}`, "unchecked", { ...INCIDENT, "/srv/pillar/top.sls": text }],
+  ]),
   ["a top file outside the roots", "error", top("/srv/states", "a"), HIGHSTATE],
   ["a highstate that the image may hold", "unchecked", {}, HIGHSTATE],
   ["a state written after its run", "error", {}, "salt-call --local state.apply a", "echo > /srv/salt/a.sls"],

@@ -1,3 +1,4 @@
+import { hasHole } from "../../model/holes.js";
 import type { PillarRun } from "../../model/salt.js";
 import { Unknown } from "../../model/value.js";
 import { remember } from "../../support/collections.js";
@@ -50,9 +51,15 @@ export function pillarRuns(files: ReadonlyMap<string, string>, roots: readonly s
   const tree = new PillarTree(files, roots);
   const topFile = tree.find("top");
   const top = topFile ? tree.sls(topFile) : undefined;
-  if (!top?.root.isMap) {
-    const all = [...files.keys()].filter((file) => roots.some((root) => file.startsWith(`${root}/`)));
+  const all = [...files.keys()].filter((file) => roots.some((root) => file.startsWith(`${root}/`)));
+  if (!top?.root.isMap)
     return tree.runs(all, new Unknown("the user data holds no readable pillar top file"), undefined);
-  }
-  return topEntries(top).flatMap(({ names, target, doubt }) => tree.runs(tree.closure(names), target, doubt));
+  return topEntries(top).flatMap(({ names, target, doubt }) => {
+    const named = tree.closure(names);
+    const possible = names.some(hasHole) ? all.filter((file) => !named.includes(file)) : [];
+    return [
+      ...tree.runs(named, target, doubt),
+      ...tree.runs(possible, target, "the pillars that the top file lists are not known yet"),
+    ];
+  });
 }
