@@ -134,9 +134,11 @@ test.each([
   ["m5d.large", 1],
   ["c6gd.large", 1],
   ["i4i.large", 1],
+  ["dl1.24xlarge", 1],
+  [UNKNOWN, 1],
   ["t3.large", 0],
   ["inf2.xlarge", 0],
-])("%s has instance store: %i", async (instance_type, length) => {
+])("%s may have instance store: %i", async (instance_type, length) => {
   expect((await machineOf([create(NODE, { instance_type })])).scratchDevices).toHaveLength(length);
 });
 

@@ -39,15 +39,13 @@ function inlineDevices(at: (...path: Path) => Value, block = "ebs_block_device")
 const devicesBefore = (machine: Resource) => inlineDevices((...path) => machine.before(...path));
 
 /** Families with NVMe instance store: those with a `d` after the generation, and the storage and GPU ones. */
-const HAS_INSTANCE_STORE = /^(?:[a-z]{1,4}\d{1,2}[a-z]{0,3}d|(?:i|im|is|d|f|g|gr|p|trn)\d)/;
+const HAS_INSTANCE_STORE = /^(?:[a-z]{1,4}\d{1,2}[a-z]{0,3}d|(?:i|im|is|d|dl|f|g|gr|p|trn)\d)/;
 
 function instanceStoreOf(launch: Launch): string[] {
   const type = knownText(holderOf(launch, ["instance_type"])?.get("instance_type") ?? null);
+  const mayHaveSome = type === undefined || HAS_INSTANCE_STORE.test(type);
   const mapped = inlineDevices((...path) => launch.machine.get(...path), "ephemeral_block_device");
-  return [
-    ...mapped.flatMap(({ device }) => device ?? []),
-    ...(HAS_INSTANCE_STORE.test(type ?? "") ? ["/dev/nvme1n1"] : []),
-  ];
+  return [...mapped.flatMap(({ device }) => device ?? []), ...(mayHaveSome ? ["/dev/nvme1n1"] : [])];
 }
 
 export class Volumes {
