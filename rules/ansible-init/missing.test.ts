@@ -34,6 +34,8 @@ test("root variables must reach some instance", () => {
   expect(outcomesOn(rule, {}, { variables, siblings: [SOUND] })).toEqual(["warning"]);
   expect(outcomesOn(rule, {}, { variables, siblings: [UNKNOWN] })).toEqual(["note", "unchecked"]);
   expect(outcomesOn(rule, {}, { variables: { ansible_init_playbooks: [] } })).toEqual(["note"]);
+  expect(outcomesOn(rule, {}, { variables: { ansible_init_playbooks: "" } })).toEqual(["note"]);
+  expect(outcomesOn(rule, {}, { variables: { ansible_init_playbooks: "a.b.c,a.b.d" } })).toEqual(["note", "unchecked"]);
   expect(outcomesOn(rule, {}, { variables: { ansible_init_playbooks: UNKNOWN } })).toEqual(["note", "unchecked"]);
 });
 

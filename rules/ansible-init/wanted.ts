@@ -21,18 +21,19 @@ export const wantedOf = memoize((model: Model) => ({
 
 function wantedBy(model: Model, list: ListName): Wanted[] | Unknown {
   const given = model.variable(LISTS[list].literal) ?? null;
-  if (given instanceof Unknown) return given;
   const value = typeof given === "string" ? decoded(given) : given;
+  if (value instanceof Unknown) return value;
   if (isList(value)) return value.flatMap((item, index) => wantedItem(item, list, index) ?? []);
   if (!isMap(value)) return [];
   return Object.entries(value).flatMap(([key, item], index) => wantedItem(item, list, index, key) ?? []);
 }
 
 function decoded(text: string): Value {
+  if (text.trim() === "") return null;
   try {
     return JSON.parse(text);
   } catch {
-    return null;
+    return new Unknown("it is text that is not JSON, so its entries cannot be told apart");
   }
 }
 
